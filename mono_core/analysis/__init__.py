@@ -1,0 +1,1 @@
+"""Questions asked of a network once it has tables."""

@@ -1,0 +1,1 @@
+"""The monolab command, one module per subcommand."""

@@ -1,0 +1,1 @@
+"""Responses, their distinct rows, and simulation."""

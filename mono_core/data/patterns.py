@@ -1,0 +1,69 @@
+"""Responses collapsed to distinct rows with counts, which is all that a likelihood needs."""
+
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+
+from mono_core.arrays import Floats, Ints
+from mono_core.model.network import Network
+
+MISSING = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Patterns:
+    """`codes` is (patterns, items) of state numbers or MISSING, in the network's order of items.
+
+    `lines` says where each pattern first stands in the user's file, for messages.
+    """
+
+    codes: Ints
+    counts: Floats
+    lines: Ints | None = None
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    @property
+    def people(self) -> float:
+        return float(self.counts.sum())
+
+    def reweighted(self, counts: Floats | Ints) -> "Patterns":
+        """The same patterns under new counts, less those that nobody has."""
+        kept = counts > 0
+        lines = None if self.lines is None else self.lines[kept]
+        return Patterns(self.codes[kept], counts[kept].astype(float), lines)
+
+
+def distinct_rows(codes: Ints) -> tuple[Ints, Ints]:
+    """The first row of each kind, and each row's kind. Kinds are sorted, whatever the rows' order."""
+    keys = np.zeros(len(codes), dtype=np.int64)
+    span = 1
+    for column in codes.T:
+        radix = int(column.max(initial=0)) + 2
+        if span * radix >= 2**62:
+            kinds, keys = np.unique(keys, return_inverse=True)
+            span = len(kinds)
+        keys = keys * radix + column + 1
+        span *= radix
+    _, first, kind = np.unique(keys, return_index=True, return_inverse=True)
+    return first, kind
+
+
+def collapse(codes: Ints, lines: Ints | None = None) -> tuple[Patterns, Ints]:
+    """The patterns, and for each row the number of its pattern."""
+    first, kind = distinct_rows(codes)
+    counts = np.bincount(kind, minlength=len(first)).astype(float)
+    return Patterns(codes[first], counts, None if lines is None else lines[first]), kind
+
+
+def pattern_count(network: Network) -> int:
+    return prod(network[item].size for item in network.items)
+
+
+def every_pattern(network: Network) -> Patterns:
+    """Each complete answer pattern once, the last item changing fastest."""
+    sizes = [network[item].size for item in network.items]
+    codes = np.indices(sizes, dtype=np.int8).reshape(len(sizes), prod(sizes)).T
+    return Patterns(codes, np.ones(len(codes)))

@@ -1,0 +1,105 @@
+"""A class's answers, row for row as the user gave them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mono_core.arrays import Ints
+from mono_core.data.labels import match_names, score_key
+from mono_core.data.patterns import MISSING, Patterns, collapse
+from mono_core.errors import InputError, listed, quoted
+from mono_core.model.network import Network
+
+
+@dataclass(frozen=True, eq=False)
+class TextColumn:
+    """A column that is no item, such as names or IDs. It passes through untouched."""
+
+    name: str
+    cells: NDArray[np.object_]
+
+
+@dataclass(frozen=True, eq=False)
+class Responses:
+    """`codes` is (people, items): a position in that item's `states`, or MISSING.
+
+    `lines` holds each person's row number in the source, for messages.
+    """
+
+    items: tuple[str, ...]
+    states: tuple[tuple[str, ...], ...]
+    codes: Ints
+    lines: Ints
+    others: tuple[TextColumn, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @property
+    def item_states(self) -> dict[str, tuple[str, ...]]:
+        return dict(zip(self.items, self.states))
+
+    @cached_property
+    def _collapsed(self) -> tuple[Patterns, Ints]:
+        return collapse(self.codes, self.lines)
+
+    @property
+    def patterns(self) -> Patterns:
+        return self._collapsed[0]
+
+    @property
+    def pattern_of_person(self) -> Ints:
+        return self._collapsed[1]
+
+    def take(self, people: Ints) -> "Responses":
+        others = tuple(TextColumn(column.name, column.cells[people]) for column in self.others)
+        return replace(self, codes=self.codes[people], lines=self.lines[people], others=others)
+
+    def split(self, training_rows: int, seed: int) -> tuple["Responses", "Responses"]:
+        """A random training subset and the rest, each in the source's order."""
+        shuffled = np.random.default_rng(seed).permutation(len(self))
+        training, rest = shuffled[:training_rows], shuffled[training_rows:]
+        return self.take(np.sort(training)), self.take(np.sort(rest))
+
+    def matched_to(self, network: Network) -> "Responses":
+        """These answers in the network's order of items and states, matched by name."""
+        states = tuple(network[item].states for item in network.items)
+        if (self.items, self.states) == (network.items, states):
+            return self
+        columns = match_names(network.items, self.items)
+        require_columns([item for item in network.items if item not in columns], self.items)
+        codes = np.empty((len(self), len(states)), dtype=np.int8, order="F")
+        for target, item in enumerate(network.items):
+            source = columns[item]
+            codes[:, target] = recode(
+                item, self.codes[:, source], self.states[source], states[target], self.lines
+            )
+        return Responses(network.items, states, codes, self.lines, self.others)
+
+
+def require_columns(missing: list[str], present: tuple[str, ...]) -> None:
+    if missing:
+        raise InputError(
+            f"The responses have no column for {listed(missing)}. Their columns are "
+            f"{listed(present)}."
+        )
+
+
+def recode(
+    item: str, codes: Ints, labels: tuple[str, ...], states: tuple[str, ...], lines: Ints
+) -> Ints:
+    """Turn positions in `labels` into positions in `states`, naming the first score not there."""
+    unknown = MISSING - 1
+    exact = {state: position for position, state in enumerate(states)}
+    by_value = {score_key(state): position for position, state in enumerate(states)}
+    lookup = [exact.get(label, by_value.get(score_key(label), unknown)) for label in labels]
+    recoded = np.array([*lookup, MISSING], dtype=np.int8)[codes]
+    if unknown in lookup and (recoded == unknown).any():
+        person = int(np.argmax(recoded == unknown))
+        raise InputError(
+            f"Row {lines[person]}, item {quoted(item)}: the score {quoted(labels[codes[person]])} "
+            f"is not one of its states ({listed(states)})."
+        )
+    return recoded

@@ -1,0 +1,1 @@
+"""The one inference path: a planned tensor contraction, run forwards and backwards."""

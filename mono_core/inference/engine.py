@@ -1,0 +1,233 @@
+"""Likelihoods, expected counts and posteriors of fixed answer patterns, under any tables."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mono_core.arrays import Floats, Ints
+from mono_core.data.patterns import MISSING, Patterns
+from mono_core.errors import InputError
+from mono_core.inference.arithmetic import (
+    LOG_ZERO,
+    LOGARITHMIC,
+    PLAIN,
+    Logarithmic,
+    axes_outside,
+)
+from mono_core.inference.contraction import Contraction
+from mono_core.inference.design import Design
+from mono_core.inference.plan import make_plan
+from mono_core.model.layout import Layout
+
+# Rows go through in chunks whose tensors hold about this many numbers, to stay in the cache.
+_CHUNK_CELLS = 600_000
+_MOST_CHUNK_ROWS = 4096
+_MOST_KEPT_INDICATOR_CELLS = 16_000_000
+# A scaled sum below this may have lost terms to underflow, so its row is redone in logarithms.
+_SMALLEST_SAFE = 1e-250
+
+
+@dataclass(frozen=True, eq=False)
+class Expectation:
+    """`counts` lies like the flat tables. An unanswered leaf adds nothing to its own table."""
+
+    log_likelihood: float
+    counts: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class _Weights:
+    """A factor's log-probabilities (cells, columns), and its tabulated values if it has any."""
+
+    logs: Floats
+    tabulated: tuple[Floats, Floats] | None
+
+
+class Engine:
+    """Built once for a structure and its patterns; each method is then one pass over them."""
+
+    def __init__(self, layout: Layout, patterns: Patterns) -> None:
+        network = layout.network
+        self.layout, self.patterns = layout, patterns
+        columns = np.ascontiguousarray(patterns.codes.T)
+        gappy = (columns == MISSING).any(axis=1)
+        self.plan = make_plan(network, frozenset(i for i, g in zip(network.items, gappy) if g))
+        answers = {network.positions[item]: column for item, column in zip(network.items, columns)}
+        rows = len(patterns)
+        self._designs = [Design(f, self.plan, layout, answers, rows) for f in self.plan.factors]
+        self._entries = np.concatenate([design.entries.ravel() for design in self._designs])
+        self._contraction = Contraction(self.plan)
+        width = sum(design.width for design in self._designs)
+        fitting = max(_CHUNK_CELLS // (self.plan.stored_cells + width // 4), 8)
+        affordable = max(20_000_000 // (self.plan.work + width), 1)
+        pieces = -(-rows // min(fitting, affordable, _MOST_CHUNK_ROWS))
+        self._chunks = [slice(rows * k // pieces, rows * (k + 1) // pieces) for k in range(pieces)]
+        self._kept: dict[int, list[Floats]] = {}
+        self._keeps_indicators = rows * width <= _MOST_KEPT_INDICATOR_CELLS
+
+    def log_likelihoods(self, tables: Floats) -> Floats:
+        """(patterns,), with −inf for a pattern that the tables make impossible."""
+        weights = self._weights(tables)
+        found = np.empty(len(self.patterns))
+        for rows in self._chunks:
+            found[rows] = self._pass(weights, rows, None)[0]
+        return found
+
+    def log_likelihood(self, tables: Floats) -> float:
+        return float(self.log_likelihoods(tables) @ self.patterns.counts)
+
+    def expect(self, tables: Floats) -> Expectation:
+        """The E-step: the log-likelihood and every table's expected counts."""
+        weights = self._weights(tables)
+        log_likelihood, sums = 0.0, np.zeros(len(self._entries))
+        for rows in self._chunks:
+            people = self.patterns.counts[rows]
+            logs, posteriors = self._pass(weights, rows, people)
+            log_likelihood += float(logs @ people)
+            sums += np.concatenate(
+                [
+                    (posterior.reshape(-1, len(people)) @ indicator.T).ravel()
+                    for posterior, indicator in zip(posteriors, self._indicators(rows))
+                ]
+            )
+        counts = np.bincount(self._entries, sums, self.layout.size + 2)[:-2]
+        return Expectation(log_likelihood, counts)
+
+    def posteriors(self, tables: Floats, scopes: Sequence[Sequence[str]]) -> list[Floats]:
+        """For each scope, (patterns, *states). A scope is one skill or skills of one family.
+
+        An impossible pattern gets zeros; `require_possible` names it.
+        """
+        weights = self._weights(tables)
+        marginals = self._marginaliser(scopes)
+        found = self._blank(scopes)
+        for rows in self._chunks:
+            _, joint = self._pass(weights, rows, np.ones(rows.stop - rows.start))
+            for target, marginal in zip(found, marginals(joint, PLAIN.total)):
+                target[rows] = marginal
+        return found
+
+    def log_posteriors(self, tables: Floats, skills: Sequence[str]) -> list[Floats]:
+        """For each skill, (patterns, states), exact even where a probability rounds to 0."""
+        scopes = [[skill] for skill in skills]
+        plain = self.posteriors(tables, scopes)
+        # The fast path drops terms below 1e-308 of a sum that may itself be _SMALLEST_SAFE.
+        doubtful = np.flatnonzero(np.any([p.min(axis=1) < 1e-40 for p in plain], axis=0))
+        found = [np.log(np.maximum(posterior, 1e-300)) for posterior in plain]
+        for rows, marginals in self.logarithmic_marginals(tables, scopes, doubtful, LOGARITHMIC):
+            for target, marginal in zip(found, marginals):
+                target[rows] = marginal
+        return found
+
+    def logarithmic_marginals(
+        self, tables: Floats, scopes: Sequence[Sequence[str]], rows: Ints, arithmetic: Logarithmic
+    ) -> Iterator[tuple[Ints, list[Floats]]]:
+        """The chosen rows in batches, each with its log marginals under `arithmetic`."""
+        if not len(rows):
+            return
+        weights, marginals = self._weights(tables), self._marginaliser(scopes)
+        batch = self._chunks[0].stop
+        for start in range(0, len(rows), batch):
+            chosen = rows[start : start + batch]
+            joint = self._logarithmic_pass(weights, chosen, arithmetic)[1]
+            yield chosen, marginals(joint, arithmetic.total)
+
+    def require_possible(self, log_likelihoods: Floats) -> None:
+        impossible = np.flatnonzero(np.isneginf(log_likelihoods))
+        if not len(impossible):
+            return
+        lines = self.patterns.lines
+        where = "These answers are" if lines is None else f"Row {lines[impossible].min()} is"
+        more = self.patterns.counts[impossible].sum() - 1
+        also = f" (and so are {more:,.0f} more)" if more else ""
+        raise InputError(
+            f"{where} impossible under the tables{also}: they give it a probability of 0. "
+            "Replace the zeros in the tables, or fit with an epsilon above 0."
+        )
+
+    def _weights(self, tables: Floats) -> list[_Weights]:
+        logs = np.full(len(tables) + 2, LOG_ZERO)
+        np.log(tables, out=logs[:-2], where=tables > 0)
+        logs[-2] = 0.0
+        weights = []
+        for design in self._designs:
+            own = logs[design.entries]
+            tabulated = None if design.kinds is None else _scaled_exp(own @ design.kind_indicator)
+            weights.append(_Weights(own, tabulated))
+        return weights
+
+    def _indicators(self, rows: slice) -> list[Floats]:
+        if rows.start in self._kept:
+            return self._kept[rows.start]
+        indicators = [design.indicator(rows) for design in self._designs]
+        if self._keeps_indicators:
+            self._kept[rows.start] = indicators
+        return indicators
+
+    def _pass(
+        self, weights: list[_Weights], rows: slice, people: Floats | None
+    ) -> tuple[Floats, list[Floats]]:
+        """Each row's log-likelihood and, given `people`, each factor's posterior times them."""
+        factors, log_scale = [], np.zeros(rows.stop - rows.start)
+        indicators = None
+        for k, (design, weight) in enumerate(zip(self._designs, weights)):
+            if weight.tabulated is not None and design.kinds is not None:
+                kinds = design.kinds[rows]
+                values, shift = (part.take(kinds, axis=-1) for part in weight.tabulated)
+            else:
+                indicators = indicators or self._indicators(rows)
+                values, shift = _scaled_exp(weight.logs @ indicators[k])
+            factors.append(values.reshape(*design.shape, -1))
+            log_scale += shift
+        tensors = self._contraction.forward(factors, PLAIN)
+        risky = np.flatnonzero((tensors[-1] < _SMALLEST_SAFE) | (log_scale < LOG_ZERO / 2))
+        total = np.maximum(tensors[-1], _SMALLEST_SAFE)
+        logs = np.log(total) + log_scale
+        posteriors = []
+        if people is not None:
+            posteriors = self._contraction.backward(factors, tensors, people / total, PLAIN)
+        if len(risky):
+            logs[risky], exact = self._logarithmic_pass(weights, rows.start + risky, LOGARITHMIC)
+            if people is not None:
+                for posterior, redone in zip(posteriors, exact):
+                    posterior[..., risky] = np.exp(redone) * people[risky]
+        return logs, posteriors
+
+    def _logarithmic_pass(
+        self, weights: list[_Weights], rows: Ints, arithmetic: Logarithmic
+    ) -> tuple[Floats, list[Floats]]:
+        factors = [
+            (weight.logs @ design.indicator(rows)).reshape(*design.shape, -1)
+            for design, weight in zip(self._designs, weights)
+        ]
+        tensors = self._contraction.forward(factors, arithmetic)
+        possible = tensors[-1] > LOG_ZERO / 2
+        scale = np.where(possible, -tensors[-1], LOG_ZERO)
+        posteriors = self._contraction.backward(factors, tensors, scale, arithmetic)
+        return np.where(possible, tensors[-1], -np.inf), posteriors
+
+    def _blank(self, scopes: Sequence[Sequence[str]]) -> list[Floats]:
+        network = self.layout.network
+        return [np.empty((len(self.patterns), *(network[n].size for n in s))) for s in scopes]
+
+    def _marginaliser(
+        self, scopes: Sequence[Sequence[str]]
+    ) -> Callable[[list[Floats], Callable[[Floats, tuple[int, ...]], Floats]], list[Floats]]:
+        """A function from the factors' posteriors to each scope's marginal, rows first."""
+        recipes = []
+        for names in scopes:
+            wanted = tuple(self.layout.network.positions[name] for name in names)
+            factor = self.plan.smallest_factor_over(wanted)
+            axes = axes_outside(self.plan.factors[factor].scope, wanted)
+            recipes.append((factor, axes, (len(wanted), *map(sorted(wanted).index, wanted))))
+        return lambda joint, total: [
+            total(joint[factor], axes).transpose(order) for factor, axes, order in recipes
+        ]
+
+
+def _scaled_exp(logs: Floats) -> tuple[Floats, Floats]:
+    """exp of (cells, rows), each row divided by its largest value, and the log of that value."""
+    shift = logs.max(axis=0)
+    logs -= shift
+    return np.exp(logs, out=logs), shift

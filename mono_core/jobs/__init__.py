@@ -1,0 +1,1 @@
+"""Background work: worker processes, a fair queue, progress and Stop."""

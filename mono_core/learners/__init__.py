@@ -1,0 +1,1 @@
+"""One file per learner, one protocol, one driver."""

@@ -1,0 +1,1 @@
+"""Networks of ordinal nodes, their order, and ways to make them."""

@@ -1,0 +1,114 @@
+"""Edits of a network. Each returns a new one and keeps as much of the tables as it can."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mono_core.arrays import Floats
+from mono_core.errors import InputError, quoted
+from mono_core.model import order
+from mono_core.model.network import ANTITONE, FREE, ISOTONE, Network, Node
+from mono_core.model.random_tables import randomise
+
+
+def add_node(network: Network, node: Node, rng: np.random.Generator) -> Network:
+    return randomise(Network((*network.nodes, node)), rng, [node.name])
+
+
+def remove_node(network: Network, name: str) -> Network:
+    for child in network.children[name]:
+        network = remove_arrow(network, name, child)
+    return Network(tuple(node for node in network if node.name != name))
+
+
+def rename_node(network: Network, old: str, new: str) -> Network:
+    def renamed(name: str) -> str:
+        return new if name == old else name
+
+    return Network(
+        tuple(
+            replace(n, name=renamed(n.name), parents=tuple(map(renamed, n.parents)))
+            for n in network
+        )
+    )
+
+
+def set_hidden(network: Network, name: str, hidden: bool) -> Network:
+    return _swap(network, replace(network[name], hidden=hidden))
+
+
+def set_states(network: Network, name: str, states: Sequence[str]) -> Network:
+    """Relabel the states. A new number of them stretches the tables, which keeps them monotone."""
+    old_size, size = network[name].size, len(states)
+    if size == old_size:
+        return _swap(network, replace(network[name], states=tuple(states)))
+    touched = (name, *network.children[name])
+    bare = network.with_tables(dict.fromkeys(touched))
+    resized = _swap(bare, replace(bare[name], states=tuple(states)))
+    if not network.has_tables:
+        return resized
+    edges = np.cumsum(np.insert(network.table(name), 0, 0.0, axis=1), axis=1)
+    tables = {name: order.from_cumulative(_stretch(edges, 1, size + 1)[:, 1:-1])}
+    for child in network.children[name]:
+        axis = network[child].parents.index(name)
+        stretched = _stretch(_by_parent(network, child), axis, size)
+        tables[child] = stretched.reshape(-1, network[child].size)
+    return resized.with_tables(tables)
+
+
+def add_arrow(network: Network, parent: str, child: str, effect: str = ISOTONE) -> Network:
+    """The child's rows are repeated for each state of the new parent, which so has no pull yet."""
+    node = network[child]
+    if parent in node.parents:
+        raise InputError(f"There is already an arrow from {quoted(parent)} to {quoted(child)}.")
+    grown = replace(
+        node, parents=(*node.parents, parent), effects=(*node.effects, effect), table=None
+    )
+    checked = _swap(network, grown)
+    if node.table is None:
+        return checked
+    return checked.with_tables({child: np.repeat(node.table, network[parent].size, axis=0)})
+
+
+def remove_arrow(network: Network, parent: str, child: str) -> Network:
+    """The child's rows are averaged over the parent that goes."""
+    node = network[child]
+    axis = node.parents.index(parent)
+    table = None
+    if node.table is not None:
+        table = _by_parent(network, child).mean(axis=axis).reshape(-1, node.size)
+    parents = node.parents[:axis] + node.parents[axis + 1 :]
+    effects = node.effects[:axis] + node.effects[axis + 1 :]
+    return _swap(network, replace(node, parents=parents, effects=effects, table=table))
+
+
+def set_effect(network: Network, parent: str, child: str, effect: str) -> Network:
+    node = network[child]
+    effects = tuple(effect if p == parent else e for p, e in zip(node.parents, node.effects))
+    return _swap(network, replace(node, effects=effects))
+
+
+def flip_arrows(network: Network, name: str) -> Network:
+    """Swap isotone and antitone on the arrows into a node, and mirror its table to match."""
+    node = network[name]
+    opposite = {ISOTONE: ANTITONE, ANTITONE: ISOTONE, FREE: FREE}
+    table = None
+    if node.table is not None:
+        axes = [axis for axis, effect in enumerate(node.effects) if effect != FREE]
+        table = np.flip(_by_parent(network, name), axes).reshape(-1, node.size)
+    effects = tuple(opposite[effect] for effect in node.effects)
+    return _swap(network, replace(node, effects=effects, table=table))
+
+
+def _swap(network: Network, changed: Node) -> Network:
+    return Network(tuple(changed if node.name == changed.name else node for node in network))
+
+
+def _by_parent(network: Network, name: str) -> Floats:
+    return network.table(name).reshape(*network.parent_sizes(name), -1)
+
+
+def _stretch(values: Floats, axis: int, size: int) -> Floats:
+    old, new = np.linspace(0, 1, values.shape[axis]), np.linspace(0, 1, size)
+    return np.apply_along_axis(lambda line: np.interp(new, old, line), axis, values)

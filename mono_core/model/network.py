@@ -1,0 +1,217 @@
+"""The immutable network: ordinal nodes, arrows with effects, and tables."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from itertools import product
+from math import prod
+
+import numpy as np
+
+from mono_core.arrays import Floats
+from mono_core.errors import InputError, counted, listed, quoted
+from mono_core.limits import LIMITS
+
+ISOTONE, ANTITONE, FREE = "+", "-", "0"
+EFFECT_NAMES = {ISOTONE: "isotone", ANTITONE: "antitone", FREE: "free"}
+
+# Each entry may have been rounded to two decimals, as in .33 .33 .33.
+_ROUNDING_PER_ENTRY = 0.005
+_MOST_ROUNDING = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A skill (hidden) or an item (observed), with states from low to high.
+
+    `effects` holds "+", "-" or "0" for each parent. `table` has a row for each parent
+    configuration, the last parent changing fastest, and a column for each state.
+    """
+
+    name: str
+    hidden: bool
+    states: tuple[str, ...]
+    parents: tuple[str, ...] = ()
+    effects: tuple[str, ...] = ()
+    table: Floats | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.states)
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """An acyclic network. Making one checks it, so one that exists is valid."""
+
+    nodes: tuple[Node, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "nodes", tuple(self.nodes))
+        self._check_structure()
+        checked = tuple(replace(node, table=self._checked_table(node)) for node in self.nodes)
+        object.__setattr__(self, "nodes", checked)
+
+    def __getitem__(self, name: str) -> Node:
+        if name not in self.positions:
+            raise InputError(f"The network has no node {quoted(name)}.")
+        return self.nodes[self.positions[name]]
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self.nodes)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.positions
+
+    def __repr__(self) -> str:
+        return f"Network({counted(len(self.skills), 'skill')}, {counted(len(self.items), 'item')})"
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {node.name: position for position, node in enumerate(self.nodes)}
+
+    @cached_property
+    def skills(self) -> tuple[str, ...]:
+        return tuple(node.name for node in self.nodes if node.hidden)
+
+    @cached_property
+    def items(self) -> tuple[str, ...]:
+        return tuple(node.name for node in self.nodes if not node.hidden)
+
+    @cached_property
+    def children(self) -> dict[str, tuple[str, ...]]:
+        found: dict[str, list[str]] = {node.name: [] for node in self.nodes}
+        for node in self.nodes:
+            for parent in node.parents:
+                found[parent].append(node.name)
+        return {name: tuple(names) for name, names in found.items()}
+
+    @cached_property
+    def parents_first(self) -> tuple[str, ...]:
+        try:
+            graph = {node.name: node.parents for node in self.nodes}
+            return tuple(TopologicalSorter(graph).static_order())
+        except CycleError as error:
+            raise InputError(f"The arrows form a cycle: {' → '.join(error.args[1])}.") from None
+
+    @property
+    def has_tables(self) -> bool:
+        return all(node.table is not None for node in self.nodes)
+
+    @cached_property
+    def structure(self) -> tuple[object, ...]:
+        """Everything but the tables, as a value that can be compared and hashed."""
+        return tuple((n.name, n.hidden, n.states, n.parents, n.effects) for n in self.nodes)
+
+    def parent_sizes(self, name: str) -> tuple[int, ...]:
+        return tuple(self[parent].size for parent in self[name].parents)
+
+    def table_shape(self, name: str) -> tuple[int, int]:
+        return prod(self.parent_sizes(name)), self[name].size
+
+    def table(self, name: str) -> Floats:
+        table = self[name].table
+        if table is None:
+            raise InputError(f"Node {quoted(name)} has no table yet. Fit the model first.")
+        return table
+
+    def row_labels(self, name: str) -> list[str]:
+        """Each row's parent configuration, as in "S1=0, S2=1"."""
+        choices = [[f"{p}={state}" for state in self[p].states] for p in self[name].parents]
+        return [", ".join(row) or "no parents" for row in product(*choices)]
+
+    def ancestors(self, *names: str) -> set[str]:
+        """The given nodes and every node with a directed path to one of them."""
+        found, waiting = set(names), list(names)
+        while waiting:
+            fresh = set(self[waiting.pop()].parents) - found
+            found |= fresh
+            waiting += fresh
+        return found
+
+    def with_tables(self, tables: Mapping[str, Floats | None]) -> "Network":
+        return Network(tuple(replace(n, table=tables.get(n.name, n.table)) for n in self.nodes))
+
+    def _check_structure(self) -> None:
+        if not self.nodes:
+            raise InputError("The network has no nodes.")
+        LIMITS.check("nodes", len(self.nodes), "The network has {} nodes")
+        _refuse_repeats([node.name for node in self.nodes], "Two nodes are named")
+        for node in self.nodes:
+            self._check_node(node)
+        self.parents_first  # noqa: B018 (raises on a cycle)
+        for node in self.nodes:
+            self._check_size(node)
+        cells = sum(prod(self.table_shape(node.name)) for node in self.nodes)
+        LIMITS.check("network_cells", cells, "The tables have {} cells in all")
+
+    def _check_node(self, node: Node) -> None:
+        place = f"Node {quoted(node.name)}"
+        if not node.name.strip():
+            raise InputError("A node has no name.")
+        if node.size < 2:
+            raise InputError(f"{place} needs at least two states.")
+        LIMITS.check("states", node.size, f"{place} has {{}} states")
+        if not all(state.strip() for state in node.states):
+            raise InputError(f"{place} has a state with no name.")
+        _refuse_repeats(node.states, f"{place} repeats the state")
+        _refuse_repeats(node.parents, f"{place} repeats the parent")
+        if unknown := [parent for parent in node.parents if parent not in self]:
+            raise InputError(f"{place} has a parent that is not in the network: {listed(unknown)}.")
+        if len(node.effects) != len(node.parents):
+            raise InputError(
+                f"{place} has {counted(len(node.parents), 'parent')} "
+                f"but {counted(len(node.effects), 'effect')}."
+            )
+        if odd := [effect for effect in node.effects if effect not in EFFECT_NAMES]:
+            raise InputError(f"{place} has the effect {listed(odd)}; use '+', '-' or '0'.")
+
+    def _check_size(self, node: Node) -> None:
+        sizes = self.parent_sizes(node.name)
+        place = f"Node {quoted(node.name)} has {counted(len(sizes), 'parent')}, so its table has"
+        advice = "Give it fewer parents or states."
+        LIMITS.check("table_cells", prod(sizes) * node.size, f"{place} {{}} cells", advice)
+        ordered = prod(size for size, effect in zip(sizes, node.effects) if effect != FREE)
+        LIMITS.check("ordered_rows", ordered, f"{place} {{}} rows to keep in order", advice)
+
+    def _checked_table(self, node: Node) -> Floats | None:
+        """A read-only copy of the table, with rounded rows rescaled."""
+        if node.table is None:
+            return None
+        place = f"The table of {quoted(node.name)}"
+        rows, states = self.table_shape(node.name)
+        wrong_shape = InputError(f"{place} needs {counted(rows, 'row')} of {states} numbers.")
+        try:
+            table = np.array(node.table, dtype=float)
+        except ValueError:
+            raise wrong_shape from None
+        if table.shape != (rows, states):
+            raise wrong_shape
+
+        def row_name(row: int) -> str:
+            return f"{place}, row {row + 1} ({self.row_labels(node.name)[row]}),"
+
+        improper = ~(np.isfinite(table) & (table >= 0))
+        if improper.any():
+            row, column = np.argwhere(improper)[0]
+            raise InputError(f"{row_name(row)} holds {table[row, column]:g}: not a probability.")
+        totals = table.sum(axis=1)
+        gaps = np.abs(totals - 1)
+        if gaps.max() > min(_MOST_ROUNDING, _ROUNDING_PER_ENTRY * states) + 1e-12:
+            row = int(gaps.argmax())
+            raise InputError(f"{row_name(row)} sums to {totals[row]:.6g}, not 1.")
+        # Rows that already sum to 1 keep their bits, so that a saved model reopens unchanged.
+        table /= np.where(gaps > 1e-12, totals, 1)[:, None]
+        table.setflags(write=False)
+        return table
+
+
+def numbered_states(count: int) -> tuple[str, ...]:
+    return tuple(str(level) for level in range(count))
+
+
+def _refuse_repeats(names: list[str] | tuple[str, ...], complaint: str) -> None:
+    if len(set(names)) < len(names):
+        raise InputError(f"{complaint} {quoted(Counter(names).most_common(1)[0][0])}.")

@@ -1,0 +1,1 @@
+"""The dashboard: workspace state and the views that the pages show."""
