@@ -1,0 +1,17 @@
+"""NLopt's derivative-free COBYLA."""
+
+from functools import partial
+
+from mono_core.learners.nlopt_search import search
+from mono_core.learners.protocol import Learner
+
+COBYLA = Learner(
+    name="cobyla",
+    title="COBYLA",
+    summary="A general constrained search that uses no slopes. Slow beyond a few dozen numbers.",
+    learn=partial(search, "LN_COBYLA"),
+    ordered=True,
+    max_iter=2000,
+    tol=1e-8,
+    time_limit=60.0,
+)

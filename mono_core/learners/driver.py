@@ -1,0 +1,117 @@
+"""The one driver: defaults, restarts, and what a fit keeps when it is cut short."""
+
+from dataclasses import dataclass
+from time import perf_counter
+from typing import TypeVar
+
+from mono_core.data.patterns import MISSING, Patterns
+from mono_core.errors import InputError, quoted
+from mono_core.inference.engine import Engine
+from mono_core.learners.protocol import Ending, Halt, Learner, Problem, Run, Step, Watcher
+from mono_core.learners.qirem import isotonic_finish
+from mono_core.learners.registry import learner_named
+from mono_core.learners.settings import Settings
+from mono_core.learners.starts import starting_tables
+from mono_core.model.layout import Layout
+from mono_core.model.network import Network
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Learned tables. `trace` belongs to the kept start and ends at those tables."""
+
+    network: Network
+    settings: Settings
+    rows: int
+    ending: Ending
+    seconds: float
+    trace: tuple[Step, ...]
+
+    @property
+    def log_likelihood(self) -> float:
+        return self.trace[-1].log_likelihood
+
+    @property
+    def violations(self) -> int:
+        return self.trace[-1].violations
+
+    @property
+    def iterations(self) -> int:
+        return max(step.iteration for step in self.trace)
+
+    @property
+    def converged(self) -> bool:
+        return self.ending is Ending.CONVERGED
+
+
+def fit(
+    network: Network, patterns: Patterns, settings: Settings, watcher: Watcher | None = None
+) -> Fit:
+    began = perf_counter()
+    learner = learner_named(settings.learner)
+    problem = pose(network, patterns, settings)
+    kept: tuple[Run, Ending] | None = None
+    for number in range(_or_default(settings.starts, learner.starts)):
+        run = Run(problem, watcher or Watcher(), number, learner.ordered)
+        ending = _complete(learner, run)
+        if kept is None or _standing(run) > _standing(kept[0]):
+            kept = run, ending
+        if ending is Ending.STOPPED:
+            kept = kept[0], ending
+            break
+    assert kept is not None
+    run, ending = kept
+    learned = problem.engine.layout.to_network(run.latest.tables)
+    seconds = perf_counter() - began
+    return Fit(learned, settings, round(problem.people), ending, seconds, tuple(run.trace))
+
+
+def pose(network: Network, patterns: Patterns, settings: Settings) -> Problem:
+    """Check that the fit can be done, and fill in the learner's defaults."""
+    learner = learner_named(settings.learner)
+    if not (patterns.codes != MISSING).any():
+        raise InputError("There are no answers to learn from.")
+    epsilon = _or_default(settings.epsilon, learner.epsilon)
+    widest = max(network, key=lambda node: node.size)
+    if epsilon * widest.size >= 1:
+        raise InputError(
+            f"epsilon must be below 1/{widest.size}, because {quoted(widest.name)} has "
+            f"{widest.size} states."
+        )
+    return Problem(
+        Engine(Layout(network), patterns),
+        settings,
+        epsilon=epsilon,
+        max_iter=_or_default(settings.max_iter, learner.max_iter),
+        tol=_or_default(settings.tol, learner.tol),
+        time_limit=_or_default(settings.time_limit, learner.time_limit),
+    )
+
+
+def _complete(learner: Learner, run: Run) -> Ending:
+    """Run one start, and leave the tables to keep as the run's latest."""
+    start = starting_tables(run.problem, run.problem.settings.start or learner.start, run.number)
+    try:
+        ending = learner.learn(run, start)
+        if not (run.ordered and run.latest.step.violations):
+            return ending
+    except Halt as halt:
+        ending = halt.ending
+    if run.ordered and run.latest.step.violations:
+        isotonic_finish(run)
+    best, latest = run.best, run.latest
+    if best is not None and best is not latest:
+        log_likelihood = best.step.log_likelihood
+        bonus, penalty = best.merit - log_likelihood, best.merit - best.step.objective
+        run.record(latest.step.iteration, "best", best.tables, log_likelihood, bonus, penalty)
+    return ending
+
+
+def _standing(run: Run) -> float:
+    return run.latest.merit
+
+
+def _or_default(value: T | None, default: T) -> T:
+    return default if value is None else value

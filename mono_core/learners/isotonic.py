@@ -1,0 +1,88 @@
+"""Weighted isotonic regression on the full partial order, and the step that applies it."""
+
+from collections import defaultdict
+from functools import lru_cache
+
+import numpy as np
+from scipy.optimize import nnls
+
+from mono_core.arrays import Floats, Ints
+from mono_core.model import order
+from mono_core.model.layout import Layout
+from mono_core.model.network import Network
+from mono_core.model.order import Shape
+
+# A row that nobody reached still needs a weight, or the dual problem is singular.
+_LEAST_RELATIVE_WEIGHT = 1e-10
+ROUNDING = 1e-13
+
+
+def falling_regression(values: Floats, weights: Floats, shape: Shape) -> Floats:
+    """The weighted least-squares fit to a flat grid that never rises along any axis.
+
+    The dual is a non-negative least-squares problem with one multiplier per neighbouring pair.
+    """
+    heaviest = weights.max()
+    relative = weights / heaviest if heaviest > 0 else np.ones_like(weights)
+    root = np.sqrt(np.maximum(relative, _LEAST_RELATIVE_WEIGHT))
+    scaled = _incidence(shape) / root[:, None]
+    scaled /= np.sqrt((scaled * scaled).sum(axis=0))
+    multipliers, _ = nnls(scaled, -root * values, maxiter=50 * scaled.shape[1])
+    fitted = (values + scaled @ multipliers / root).reshape(shape)
+    # Rounding, magnified in the lightest rows, can leave the order broken by a hair.
+    for axis in range(len(shape)):
+        fitted = np.minimum.accumulate(fitted, axis=axis)
+    return np.clip(fitted.ravel(), values.min(), values.max())
+
+
+@lru_cache(maxsize=32)
+def _incidence(shape: Shape) -> Floats:
+    lower, higher = order.neighbour_pairs(shape)
+    matrix = np.zeros((int(np.prod(shape)), len(lower)))
+    matrix[lower, np.arange(len(lower))] = 1
+    matrix[higher, np.arange(len(lower))] = -1
+    return matrix
+
+
+def grids_by_shape(layout: Layout) -> dict[tuple[Shape, int], Ints]:
+    """For each grid shape and number of states, the flat entries as (grids, cells, states)."""
+    found = defaultdict(list)
+    for name, (_, states) in layout.shapes.items():
+        rows = order.grids(layout.network, name)
+        starts = layout.offsets[name] + rows.reshape(len(rows), -1, 1) * states
+        found[rows.shape[1:], states].append(starts + np.arange(states))
+    return {kind: np.concatenate(entries) for kind, entries in found.items()}
+
+
+class IsotonicStep:
+    """For each state t, the isotonic regression of F(t | ·), on every table that needs it."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._grids = [(s, e) for (s, _), e in grids_by_shape(layout).items() if s]
+
+    def __call__(self, tables: Floats, weights: Floats) -> Floats:
+        """`weights` lies like the tables and holds each entry's row weight."""
+        result = tables.copy()
+        for shape, entries in self._grids:
+            below = order.cumulative(tables[entries])
+            lower, higher = order.neighbour_pairs(shape)
+            broken = (below[:, higher] - below[:, lower] > ROUNDING).any(axis=1)
+            if not broken.any():
+                continue
+            for grid, state in np.argwhere(broken):
+                row_weights = weights[entries[grid, :, 0]]
+                below[grid, :, state] = falling_regression(
+                    below[grid, :, state], row_weights, shape
+                )
+            mended = broken.any(axis=1)
+            rising = np.maximum.accumulate(below[mended], axis=-1)
+            result[entries[mended]] = order.from_cumulative(np.minimum(rising, 1.0))
+        return result
+
+
+def repair(network: Network, names: list[str] | None = None) -> Network:
+    """The nearest monotone tables, by least squares on the cumulative probabilities."""
+    layout = Layout(network)
+    repaired = IsotonicStep(layout)(layout.flatten(network), np.ones(layout.size))
+    chosen = network.positions if names is None else names
+    return network.with_tables({name: layout.table(repaired, name) for name in chosen})

@@ -1,0 +1,102 @@
+"""What COBYLA and SLSQP share: the probabilities as variables, the order as linear inequalities.
+
+Each row's top probability is left implicit, so no equality constraint is needed.
+"""
+
+from importlib.util import find_spec
+
+import numpy as np
+
+from mono_core.arrays import Floats
+from mono_core.errors import InputError
+from mono_core.inference.engine import Engine
+from mono_core.learners.protocol import Ending, Halt, Run
+from mono_core.limits import LIMITS
+from mono_core.model.layout import Layout
+
+# The searches step outside the simplex, where there is no likelihood, so probabilities are floored.
+_FLOOR = 1e-10
+
+
+def to_tables(layout: Layout, point: Floats, epsilon: float) -> Floats:
+    tables = np.zeros(layout.size)
+    tables[layout.free_entries] = point
+    tables[layout.top_entries] = 1 - np.add.reduceat(tables, layout.row_starts)
+    floor = max(epsilon, _FLOOR)
+    return layout.mix_with_uniform(layout.normalise(np.maximum(tables - floor, 0.0)), floor)
+
+
+def value_and_gradient(engine: Engine, tables: Floats) -> tuple[float, Floats]:
+    """∂LL/∂θ(t) = N(t)/θ(t) − N(top)/θ(top), for each entry below its row's top."""
+    layout, expectation = engine.layout, engine.expect(tables)
+    slopes = expectation.counts / tables
+    gradient = slopes - slopes[layout.top_entries][layout.row_of_entry]
+    return expectation.log_likelihood, gradient[layout.free_entries]
+
+
+def inequalities(layout: Layout, epsilon: float) -> tuple[Floats, Floats]:
+    """A and b of A·x ≤ b: neighbouring rows in order, and room for each top probability."""
+    free = layout.free_entries
+    row = layout.row_of_entry[free]
+    running_sum = np.tril(row[:, None] == row).astype(float)
+    lower, higher = np.searchsorted(free, layout.neighbour_pairs)
+    whole_rows = np.searchsorted(free, layout.top_entries[layout.row_sizes > 2] - 1)
+    matrix = np.vstack([running_sum[higher] - running_sum[lower], running_sum[whole_rows]])
+    return matrix, np.concatenate([np.zeros(len(lower)), np.full(len(whole_rows), 1 - epsilon)])
+
+
+def search(algorithm: str, run: Run, start: Floats) -> Ending:
+    """One iteration is one evaluation of the likelihood."""
+    if find_spec("nlopt") is None:
+        raise InputError("COBYLA and SLSQP need the nlopt package, which is not installed.")
+    import nlopt
+
+    problem, engine, layout = run.problem, run.problem.engine, run.problem.engine.layout
+    size = len(layout.free_entries)
+    advice = "Choose another learner."
+    LIMITS.check("nlopt_parameters", size, "NLopt would have to search {} parameters", advice)
+    floor = max(problem.epsilon, _FLOOR)
+    matrix, bounds = inequalities(layout, floor)
+    optimiser = nlopt.opt(getattr(nlopt, algorithm), size)
+    halts: list[Halt] = []
+
+    def objective(point: Floats, gradient: Floats) -> float:
+        if halts or not np.isfinite(point).all():
+            optimiser.force_stop()
+            return 0.0
+        tables = to_tables(layout, point, floor)
+        if gradient.size:
+            log_likelihood, slopes = value_and_gradient(engine, tables)
+            gradient[:] = slopes / problem.people
+        else:
+            log_likelihood = engine.log_likelihood(tables)
+        try:
+            run.report(len(run.trace), "search", tables, log_likelihood)
+        except Halt as halt:  # an exception would not cross NLopt's C code intact
+            halts.append(halt)
+            optimiser.force_stop()
+        return log_likelihood / problem.people
+
+    def constraints(result: Floats, point: Floats, gradient: Floats) -> None:
+        result[:] = matrix @ point - bounds
+        if gradient.size:
+            gradient[:] = matrix
+
+    run.report(0, "start", start, engine.log_likelihood(start))
+    if problem.max_iter == 0:
+        return Ending.ITERATION_LIMIT
+    optimiser.set_max_objective(objective)
+    if len(bounds):
+        optimiser.add_inequality_mconstraint(constraints, np.full(len(bounds), 1e-10))
+    optimiser.set_lower_bounds(floor)
+    optimiser.set_upper_bounds(1 - floor)
+    optimiser.set_initial_step(0.1)
+    optimiser.set_ftol_abs(problem.tol)
+    optimiser.set_maxeval(min(problem.max_iter, 2**31 - 1))
+    try:
+        optimiser.optimize(np.clip(start[layout.free_entries], floor, 1 - floor))
+    except (nlopt.ForcedStop, nlopt.RoundoffLimited, nlopt.runtime_error):
+        raise (halts[0] if halts else Halt(Ending.STALLED)) from None
+    capped = optimiser.last_optimize_result() == nlopt.MAXEVAL_REACHED
+    # The last point tried need not be the best, so the driver picks, as it does after a Stop.
+    raise Halt(halts[0].ending if halts else Ending.ITERATION_LIMIT if capped else Ending.CONVERGED)

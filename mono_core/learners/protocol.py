@@ -1,0 +1,152 @@
+"""What a learner is given, and what it reports."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from time import perf_counter
+from typing import NamedTuple
+
+from mono_core.arrays import Floats
+from mono_core.inference.engine import Engine
+from mono_core.learners.isotonic import IsotonicStep
+from mono_core.learners.settings import Settings
+
+
+class Ending(StrEnum):
+    CONVERGED = "converged"
+    ITERATION_LIMIT = "reached the iteration limit"
+    TIME_LIMIT = "reached the time limit"
+    STOPPED = "stopped by the user"
+    STALLED = "could make no more progress"
+
+
+class Step(NamedTuple):
+    """One point of a trace. `objective` is what the learner maximises."""
+
+    iteration: int
+    phase: str
+    log_likelihood: float
+    objective: float
+    violations: int
+    seconds: float
+    start: int
+
+
+class Watcher:
+    """Follows a fit. This one does nothing; a progress bar or a worker overrides it."""
+
+    def on_step(self, step: Step, best: Callable[[], Floats]) -> None:
+        """`best()` gives the flat tables that stopping now would keep."""
+
+    def should_stop(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """The data, and the settings with the learner's defaults filled in."""
+
+    engine: Engine
+    settings: Settings
+    epsilon: float
+    max_iter: int
+    tol: float
+    time_limit: float
+
+    @cached_property
+    def people(self) -> float:
+        return self.engine.patterns.people
+
+    @cached_property
+    def isotonic(self) -> IsotonicStep:
+        return IsotonicStep(self.engine.layout)
+
+    def has_converged(self, before: float, after: float) -> bool:
+        return abs(after - before) < self.tol * self.people
+
+
+class Halt(Exception):
+    """Unwinds a learner, and any optimiser under it, when the time or the user says so."""
+
+    def __init__(self, ending: Ending) -> None:
+        self.ending = ending
+
+
+class Point(NamedTuple):
+    tables: Floats
+    step: Step
+    merit: float
+
+
+class Run:
+    """One start of one learner: its trace, and the best tables that it may return."""
+
+    def __init__(self, problem: Problem, watcher: Watcher, number: int, ordered: bool) -> None:
+        self.problem, self.number, self.ordered = problem, number, ordered
+        self.trace: list[Step] = []
+        self.best: Point | None = None
+        self.latest: Point
+        self._watcher = watcher
+        self._began = perf_counter()
+
+    def report(
+        self,
+        iteration: int,
+        phase: str,
+        tables: Floats,
+        log_likelihood: float,
+        *,
+        bonus: float = 0.0,
+        penalty: float = 0.0,
+    ) -> Step:
+        """Record a step, or raise Halt after it.
+
+        A prior's `bonus` counts when results are compared. A `penalty` does not, because its
+        weight changes on the way.
+        """
+        step = self.record(iteration, phase, tables, log_likelihood, bonus, penalty)
+        if self._watcher.should_stop():
+            raise Halt(Ending.STOPPED)
+        if step.seconds >= self.problem.time_limit:
+            raise Halt(Ending.TIME_LIMIT)
+        return step
+
+    def record(
+        self,
+        iteration: int,
+        phase: str,
+        tables: Floats,
+        log_likelihood: float,
+        bonus: float = 0.0,
+        penalty: float = 0.0,
+    ) -> Step:
+        violations = self.problem.engine.layout.violation_count(tables)
+        merit, seconds = log_likelihood + bonus, perf_counter() - self._began
+        step = Step(
+            iteration, phase, log_likelihood, merit - penalty, violations, seconds, self.number
+        )
+        self.trace.append(step)
+        self.latest = Point(tables, step, merit)
+        allowed = not (self.ordered and violations)
+        if allowed and (self.best is None or merit >= self.best.merit):
+            self.best = self.latest
+        self._watcher.on_step(step, lambda: (self.best or self.latest).tables)
+        return step
+
+
+@dataclass(frozen=True, kw_only=True)
+class Learner:
+    """`learn(run, start)` reports each step to the run; its last report is its result."""
+
+    name: str
+    title: str
+    summary: str
+    learn: Callable[[Run, Floats], Ending]
+    ordered: bool
+    start: str = "random"
+    starts: int = 1
+    epsilon: float = 0.001
+    max_iter: int = 1000
+    tol: float = 1e-6
+    time_limit: float = float("inf")

@@ -1,0 +1,22 @@
+"""Every learner. One listed here appears in the pages, the command and the studies."""
+
+from mono_core.errors import InputError, listed, quoted
+from mono_core.learners.cobyla import COBYLA
+from mono_core.learners.em import EM
+from mono_core.learners.gradient import GRADIENT
+from mono_core.learners.irem import IREM
+from mono_core.learners.protocol import Learner
+from mono_core.learners.qirem import QIREM
+from mono_core.learners.restricted_gradient import RESTRICTED_GRADIENT
+from mono_core.learners.slsqp import SLSQP
+
+LEARNERS = {
+    learner.name: learner
+    for learner in (EM, IREM, QIREM, GRADIENT, RESTRICTED_GRADIENT, SLSQP, COBYLA)
+}
+
+
+def learner_named(name: str) -> Learner:
+    if name not in LEARNERS:
+        raise InputError(f"{quoted(name)} is no learner; choose from {listed(LEARNERS, 20)}.")
+    return LEARNERS[name]

@@ -1,0 +1,32 @@
+"""Starting tables. They depend on the seed and the start's number, never on the learner."""
+
+import numpy as np
+
+from mono_core.arrays import Floats
+from mono_core.errors import InputError
+from mono_core.learners.protocol import Problem
+from mono_core.model.random_tables import random_monotone_table
+
+# Keeps starts apart from the tables and data that the same seed draws elsewhere.
+_STREAM = 0x57A27
+
+
+def starting_tables(problem: Problem, kind: str, number: int) -> Floats:
+    layout = problem.engine.layout
+    network = layout.network
+    rng = np.random.default_rng([_STREAM, problem.settings.seed, number])
+    if kind == "random":
+        tables = layout.normalise(rng.uniform(0.01, 0.99, layout.size))
+    elif kind == "model" and number == 0:
+        if not network.has_tables:
+            raise InputError("The start 'model' needs a model with tables, and this one has none.")
+        tables = layout.flatten(network)
+    else:
+        tables = np.concatenate(
+            [random_monotone_table(network, n.name, rng).ravel() for n in network]
+        )
+    if tables.min() < problem.epsilon:
+        tables = layout.mix_with_uniform(tables, problem.epsilon)
+    if tables.min() == 0:
+        problem.engine.require_possible(problem.engine.log_likelihoods(tables))
+    return tables

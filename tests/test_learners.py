@@ -1,0 +1,174 @@
+"""One contract over every learner, then what is particular to each."""
+
+from dataclasses import replace
+
+import numpy as np
+import oracle
+import pytest
+from scipy.optimize import approx_fprime
+
+from mono_core.analysis.scoring import bind, log_likelihood
+from mono_core.data.simulation import simulate
+from mono_core.errors import InputError
+from mono_core.learners import gradient, nlopt_search
+from mono_core.learners.driver import fit
+from mono_core.learners.protocol import Ending, Watcher
+from mono_core.learners.registry import LEARNERS
+from mono_core.learners.restricted_gradient import OrderPenalty
+from mono_core.learners.settings import Settings
+from mono_core.model import presets
+from mono_core.model.random_tables import randomise
+
+every_learner = pytest.mark.parametrize("name", LEARNERS)
+
+
+def small_class(people, scores=3, seed=0):
+    truth = randomise(presets.small_model(scores), np.random.default_rng(seed))
+    return truth, simulate(truth, people, np.random.default_rng(seed + 1)).patterns
+
+
+def assert_honest(result, patterns):
+    assert result.log_likelihood == pytest.approx(log_likelihood(result.network, patterns))
+    assert result.violations == oracle.violations(result.network)
+    if LEARNERS[result.settings.learner].ordered:
+        assert result.violations == 0
+
+
+@every_learner
+@pytest.mark.parametrize("seed", range(3))
+def test_any_network_is_learned_and_reported_honestly(name, seed):
+    network = oracle.random_network(seed, nodes=6, most_parents=2)
+    patterns = simulate(network, [10, 200, 40][seed], np.random.default_rng(seed), 0.2).patterns
+    result = fit(network, patterns, Settings(learner=name, start="random", max_iter=150))
+    assert_honest(result, patterns)
+    assert result.log_likelihood > result.trace[0].log_likelihood
+
+
+@every_learner
+def test_stop_keeps_a_usable_result(name):
+    class Impatient(Watcher):
+        steps = 0
+
+        def should_stop(self):
+            self.steps += 1
+            return self.steps > 3
+
+    network, patterns = small_class(50)
+    result = fit(network, patterns, Settings(learner=name, starts=3), Impatient())
+    assert result.ending is Ending.STOPPED
+    assert result.iterations <= 4
+    assert_honest(result, patterns)
+
+
+@every_learner
+@pytest.mark.parametrize(
+    ("limit", "ending"),
+    [({"max_iter": 0}, Ending.ITERATION_LIMIT), ({"time_limit": 0}, Ending.TIME_LIMIT)],
+)
+def test_a_limit_is_named_as_the_reason(name, limit, ending):
+    network, patterns = small_class(50)
+    result = fit(network, patterns, Settings(learner=name, start="random", **limit))
+    assert result.ending is ending
+    assert_honest(result, patterns)
+
+
+@every_learner
+def test_the_same_seed_gives_the_same_tables(name):
+    network, patterns = small_class(30)
+    settings = Settings(learner=name, start="random", starts=1, max_iter=20, seed=4)
+    first, again, other = (
+        fit(network, patterns, s).network.table("X2")
+        for s in (settings, settings, replace(settings, seed=5))
+    )
+    np.testing.assert_array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+def test_every_learner_gets_the_same_start():
+    network, patterns = small_class(30)
+    fits = [
+        fit(network, patterns, Settings(learner=name, start="random", starts=1, max_iter=1))
+        for name in LEARNERS
+    ]
+    assert np.ptp([result.trace[0].log_likelihood for result in fits]) < 1e-9
+
+
+@pytest.mark.parametrize("name", ["em", "irem", "qirem", "cobyla", "slsqp"])
+def test_epsilon_bounds_every_probability(name):
+    network, patterns = small_class(10)
+    result = fit(network, patterns, Settings(learner=name, epsilon=0.02, max_iter=200))
+    assert min(node.table.min() for node in result.network) >= 0.02 - 1e-7
+
+
+def test_em_never_falls_and_tol_0_never_stops_it():
+    network, patterns = small_class(100)
+    result = fit(network, patterns, Settings(learner="em", epsilon=0, tol=0, max_iter=300))
+    assert result.iterations == 300
+    assert np.diff([step.log_likelihood for step in result.trace]).min() > -1e-9
+
+
+def test_the_traces_show_irems_half_steps_and_qirems_last_step():
+    network, patterns = small_class(20)
+    irem = fit(network, patterns, Settings(learner="irem", max_iter=30))
+    assert [step.phase for step in irem.trace[:5]] == ["start", "em", "isotonic", "em", "isotonic"]
+    assert any(step.violations for step in irem.trace[1::2])
+    assert not any(step.violations for step in irem.trace[2::2])
+    qirem = fit(network, patterns, Settings(learner="qirem"))
+    assert qirem.trace[-1].phase == "isotonic"
+    assert qirem.trace[-2].violations > 0
+
+
+def test_a_weak_penalty_leaves_violations_unless_it_is_raised():
+    network, patterns = small_class(20)
+    weak = Settings(learner="restricted-gradient", penalty=1)
+    assert fit(network, patterns, replace(weak, raise_penalty=False)).violations > 0
+    raised = fit(network, patterns, weak)
+    assert (raised.violations, raised.trace[-1].phase) == (0, "gradient")
+
+
+def test_slsqp_converges_on_the_small_ternary_model():
+    truth, patterns = small_class(1000)
+    result = fit(truth, patterns, Settings(learner="slsqp"))
+    assert result.converged
+    assert result.log_likelihood > log_likelihood(truth, patterns)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_gradients_equal_finite_differences(seed):
+    network = oracle.random_network(seed, nodes=6, most_states=4, most_parents=2)
+    rng = np.random.default_rng(seed)
+    engine, _ = bind(network, simulate(network, 40, rng, 0.2).patterns)
+    layout = engine.layout
+    logits = rng.normal(size=layout.size) / 2
+    penalty = OrderPenalty(layout, 100, 0.01, 3)
+
+    def objective(point):
+        here = gradient.evaluate(engine, point, penalty)
+        return here.log_likelihood - here.penalty
+
+    here = gradient.evaluate(engine, logits, penalty)
+    assert here.penalty > 0
+    np.testing.assert_allclose(here.gradient, approx_fprime(logits, objective, 1e-7), atol=1e-4)
+
+    numeric = approx_fprime(
+        here.tables[layout.free_entries],
+        lambda point: engine.log_likelihood(nlopt_search.to_tables(layout, point, 0)),
+        1e-8,
+    )
+    exact = nlopt_search.value_and_gradient(engine, here.tables)[1]
+    np.testing.assert_allclose(exact, numeric, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"learner": "adam"}, "'adam' is no learner"),
+        ({"epsilon": 0.4}, "below 1/3"),
+        ({"tol": float("nan")}, "tol must be"),
+        ({"starts": 0}, "starts must be"),
+    ],
+)
+def test_bad_settings_are_named(options, message):
+    network, patterns = small_class(10)
+    with pytest.raises(InputError, match=message):
+        fit(network, patterns, Settings(**options))
