@@ -1,0 +1,201 @@
+"""Kim's agreement levels: how often two versions of the tables put a person in the same class."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mono_core.analysis.classes import TIE, classes, standing
+from mono_core.analysis.population import SAMPLED_PEOPLE, can_list
+from mono_core.arrays import Floats
+from mono_core.data.patterns import every_pattern
+from mono_core.data.simulation import simulate
+from mono_core.errors import InputError
+from mono_core.inference.engine import Engine
+from mono_core.limits import LIMITS
+from mono_core.model.kim_tables import KimTables
+from mono_core.model.layout import Layout
+from mono_core.model.network import Network
+
+KIMS_THRESHOLD = 0.85
+SITUATIONS = {
+    "N1": "items of its own and no neighbouring skill",
+    "N2": "neighbouring skills and no item",
+    "N3": "items of its own and neighbouring skills",
+    "N4": "shares an item with another skill",
+}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AgreementSettings:
+    """`first` and `second` replace Table 3 and the random truth with a network's own tables.
+
+    `people` is the size of each draw's class; None weights all patterns exactly if it can.
+    `spread` moves the random tables from Table 3 (0) to Kim's full range (1).
+    """
+
+    draws: int = 50
+    classes: int = 5
+    people: int | None = None
+    spread: float = 1.0
+    seed: int = 0
+    first: Network | None = None
+    second: Network | None = None
+
+    def __post_init__(self) -> None:
+        if self.draws < 1:
+            raise InputError(f"The number of draws must be at least 1, not {self.draws}.")
+        LIMITS.check("draws", self.draws, "That asks for {} draws")
+        if not 2 <= self.classes <= 20:
+            raise InputError(f"The number of classes must be from 2 to 20, not {self.classes}.")
+        if not 0 < self.spread <= 1:
+            raise InputError(f"The spread must be above 0 and at most 1, not {self.spread}.")
+        if self.people is not None:
+            require_enough_people(self.people, self.classes)
+
+
+@dataclass(frozen=True, eq=False)
+class SkillAgreement:
+    """`table[i, j]` is the share of people in class i + 1 under version 1 and j + 1 under 2.
+
+    `alphas` is (draws, 2): α0 and α1 in each draw.
+    """
+
+    situation: str
+    table: Floats
+    alphas: Floats
+
+    @property
+    def r(self) -> Floats:
+        """The share with each difference d = class 2 − class 1, from the most negative up."""
+        reach = len(self.table) - 1
+        return np.array([np.trace(self.table, d) for d in range(-reach, reach + 1)])
+
+    def alpha(self, within: int) -> float:
+        return min(float(self.alphas[:, within].mean()), 1.0)
+
+    def error(self, within: int) -> float:
+        """The Monte Carlo standard error of `alpha`; 0 for a single draw."""
+        draws = len(self.alphas)
+        return float(self.alphas[:, within].std(ddof=1) / np.sqrt(draws)) if draws > 1 else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """`unranked` says, for each skill that has no agreement level, why not."""
+
+    skills: dict[str, SkillAgreement]
+    unranked: dict[str, str]
+    draws: int
+    exact: bool
+
+
+def require_enough_people(people: int, count: int) -> None:
+    if people < count:
+        raise InputError(
+            f"There are fewer people ({people}) than classes ({count}), so some classes would be "
+            "empty whatever the answers. Use more people or fewer classes."
+        )
+
+
+def situation(network: Network, skill: str) -> str:
+    neighbours = (*network[skill].parents, *network.children[skill])
+    items = [name for name in network.children[skill] if not network[name].hidden]
+    if any(network[p].hidden and p != skill for item in items for p in network[item].parents):
+        return "N4"
+    if not any(network[name].hidden for name in neighbours):
+        return "N1"
+    return "N3" if any(not network[name].hidden for name in neighbours) else "N2"
+
+
+def informed_skills(network: Network) -> list[str]:
+    """The skills that share an ancestor with some item; no answer bears on any other."""
+    if not network.skills:
+        raise InputError(
+            "The network has no hidden node, so there is no skill to rank people on. "
+            "Mark at least one node as hidden."
+        )
+    behind_items = network.ancestors(*network.items)
+    informed = [skill for skill in network.skills if network.ancestors(skill) & behind_items]
+    if not informed:
+        raise InputError(
+            "No answer informs any skill, so people cannot be ranked. "
+            "Add an arrow from a skill to an item."
+        )
+    return informed
+
+
+def agreement(
+    network: Network,
+    settings: AgreementSettings,
+    keep_going: Callable[[int, int], bool] = lambda done, total: True,
+) -> Agreement:
+    """`keep_going(done, total)` is asked after each draw; the draws made so far are the result."""
+    skills = informed_skills(network)
+    count = settings.classes
+    exact = settings.people is None and can_list(network)
+    draws = 1 if exact and settings.second is not None else settings.draws
+    near = np.abs(np.subtract.outer(np.arange(count), np.arange(count))) <= [[[0]], [[1]]]
+    totals = np.zeros((len(skills), count, count))
+    alphas: list[Floats] = []
+    told_apart = np.zeros((2, len(skills)), dtype=bool)
+    for weights, versions in _draws(network, skills, settings, exact):
+        tables = np.empty_like(totals)
+        for k, pair in enumerate(zip(*versions)):
+            first, second = (classes(standings, weights, count) - 1 for standings in pair)
+            tables[k] = np.bincount(first * count + second, weights, count**2).reshape(count, count)
+        told_apart |= np.ptp(versions, axis=2) > TIE
+        tables /= weights.sum()
+        totals += tables
+        alphas.append(np.einsum("kij,aij->ka", tables, near))
+        if not keep_going(len(alphas), draws) or len(alphas) == draws:
+            break
+    ranked = told_apart.all(axis=0)
+    by_skill = np.array(alphas).swapaxes(0, 1)
+    found = {
+        skill: SkillAgreement(situation(network, skill), totals[k] / len(alphas), by_skill[k])
+        for k, skill in enumerate(skills)
+        if ranked[k]
+    }
+    unranked = {
+        skill: "the tables give everyone the same belief about it, so they rank nobody"
+        if skill in skills
+        else "no answer informs it, so people cannot be ranked on it"
+        for skill in network.skills
+        if skill not in found
+    }
+    return Agreement(found, unranked, len(alphas), exact)
+
+
+def standings(engine: Engine, tables: Floats, skills: list[str]) -> Floats:
+    """(skills, patterns)."""
+    return np.array([standing(logs) for logs in engine.log_posteriors(tables, skills)])
+
+
+def _draws(
+    network: Network, skills: list[str], settings: AgreementSettings, exact: bool
+) -> Iterator[tuple[Floats, Floats]]:
+    """Without end: the patterns' weights, and their standings as (2 versions, skills, patterns)."""
+    layout, kim = Layout(network), KimTables(network)
+    for version in (settings.first, settings.second):
+        if version is not None and Layout(version).shapes != layout.shapes:
+            raise InputError("Both versions of the tables must belong to the same structure.")
+    table_3 = kim.fixed()
+    first = table_3 if settings.first is None else layout.flatten(settings.first)
+    rng = np.random.default_rng(settings.seed)
+    if exact:
+        engine = Engine(layout, every_pattern(network))
+        by_first = standings(engine, first, skills)
+    while True:
+        if settings.second is None:
+            truth = table_3 + settings.spread * (kim.draw(rng) - table_3)
+        else:
+            truth = layout.flatten(settings.second)
+        if exact:
+            weights = np.exp(engine.log_likelihoods(truth))
+        else:
+            people = simulate(layout.to_network(truth), settings.people or SAMPLED_PEOPLE, rng)
+            engine = Engine(layout, people.patterns)
+            weights, by_first = people.patterns.counts, standings(engine, first, skills)
+        both = np.array([by_first, standings(engine, truth, skills)])
+        yield weights[weights > 0], both[:, :, weights > 0]
