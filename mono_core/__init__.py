@@ -1,1 +1,50 @@
-"""Monotone Lab."""
+"""Monotone Lab: monotone Bayesian networks for tests. Only what `__all__` lists is public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mono_core.api import (
+        FitResult,
+        InputError,
+        Network,
+        Node,
+        agreement,
+        fit,
+        load_model,
+        load_sample,
+        log_likelihood,
+        preset,
+        save_model,
+        score,
+        simulate,
+        table,
+    )
+
+__all__ = [
+    "FitResult",
+    "InputError",
+    "Network",
+    "Node",
+    "agreement",
+    "fit",
+    "load_model",
+    "load_sample",
+    "log_likelihood",
+    "preset",
+    "save_model",
+    "score",
+    "simulate",
+    "table",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that a worker process starts without pandas.
+    if name in __all__:
+        return getattr(import_module("mono_core.api"), name)
+    raise AttributeError(f"module 'mono_core' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

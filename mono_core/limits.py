@@ -9,7 +9,8 @@ from mono_core.errors import InputError
 class Limits:
     file_megabytes: int = 200
     rows: int = 1_000_000
-    cells: int = 100_000_000
+    columns: int = 10_000
+    cells: int = 60_000_000
     nodes: int = 3_000
     states: int = 50
     table_cells: int = 262_144

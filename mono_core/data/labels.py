@@ -6,12 +6,16 @@ from collections.abc import Sequence
 
 from mono_core.errors import InputError, listed, quoted
 
-_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)")
+_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-][0-9]{2})?")
+
+# The apostrophe that a downloaded CSV puts before a name like =x, so that it stays text.
+_FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
 
 
 def name_key(text: str) -> str:
     """A name without its letter case and stray spaces. `1` and `01` stay different names."""
-    return " ".join(unicodedata.normalize("NFC", text).split()).casefold()
+    unquoted = _FORMULA_GUARD.sub("", unicodedata.normalize("NFC", text))
+    return " ".join(unquoted.split()).casefold()
 
 
 def as_number(text: str) -> float | None:
@@ -26,7 +30,7 @@ def score_key(text: str) -> float | str:
 
 
 def number_label(number: float) -> str:
-    return f"{number + 0.0:.12g}"
+    return f"{number + 0.0:.15g}"
 
 
 def match_names(wanted: Sequence[str], offered: Sequence[str]) -> dict[str, int]:

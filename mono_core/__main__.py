@@ -1,0 +1,3 @@
+from mono_core.cli.main import main
+
+main()

@@ -1,0 +1,237 @@
+"""The public Python interface: the commands as functions of pandas tables."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mono_core import catalog
+from mono_core.analysis import agreement as kim
+from mono_core.analysis import scoring
+from mono_core.data import simulation
+from mono_core.data.labels import as_number
+from mono_core.data.responses import Responses
+from mono_core.errors import InputError, located
+from mono_core.formats import frames
+from mono_core.formats.files import read_file, write_file
+from mono_core.formats.inputs import Source, with_model, with_q_matrix
+from mono_core.formats.model_file import model_bytes, read_model
+from mono_core.formats.scores import Coding
+from mono_core.formats.sheet import cell_text, read_sheet, sheet_from_frame
+from mono_core.learners import driver
+from mono_core.learners.settings import DEFAULT_LEARNER, Settings
+from mono_core.model.network import Network
+from mono_core.model.network import Node as Node
+
+FilePath = str | os.PathLike[str]
+Data = pd.DataFrame | FilePath
+
+
+@dataclass(frozen=True, eq=False)
+class FitResult:
+    """The learned `model`, and the figures that `monolab fit --json` prints."""
+
+    model: Network
+    learner: str
+    rows: int
+    log_likelihood: float
+    violations: int
+    iterations: int
+    converged: bool
+    ending: str
+    seconds: float
+    trace: pd.DataFrame
+    notes: tuple[str, ...]
+
+
+def load_sample(name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The responses and the Q-matrix of "ecpe" or "fraction"."""
+    responses, q_matrix = catalog.sample_files(name)
+    return pd.read_csv(responses), pd.read_csv(q_matrix)
+
+
+def preset(name: str, *, seed: int = 0) -> Network:
+    """A ready-made network. One with no tables of its own gets random monotone ones."""
+    return catalog.preset(name, seed)
+
+
+def load_model(path: FilePath) -> Network:
+    return read_model(read_file(path))
+
+
+def save_model(model: Network, path: FilePath) -> None:
+    write_file(path, model_bytes(model))
+
+
+def table(model: Network, node: str) -> pd.DataFrame:
+    """A node's table: a row for each parent configuration and a column for each state."""
+    return frames.table_frame(model, node)
+
+
+def fit(
+    responses: Data,
+    q_matrix: Data | None = None,
+    *,
+    model: Network | None = None,
+    learner: str = DEFAULT_LEARNER,
+    levels: int = 2,
+    skills: str = "independent",
+    states: Sequence[object] = (),
+    missing: Sequence[object] = (),
+    order: Sequence[str] = (),
+    key: Mapping[str, str] | None = None,
+    start: str | None = None,
+    starts: int | None = None,
+    max_iter: int | None = None,
+    tol: float | None = None,
+    time_limit: float | None = None,
+    epsilon: float | None = None,
+    prior: float = Settings.prior,
+    penalty: float = Settings.penalty,
+    margin: float = Settings.margin,
+    power: float = Settings.power,
+    raise_penalty: bool = True,
+    seed: int = 0,
+) -> FitResult:
+    """Learn the tables of a Q-matrix's structure, or of `model`. The options are the command's."""
+    settings = Settings(
+        learner=learner,
+        start=start,
+        starts=starts,
+        max_iter=max_iter,
+        tol=tol,
+        time_limit=time_limit,
+        epsilon=epsilon,
+        prior=prior,
+        penalty=penalty,
+        margin=margin,
+        power=power,
+        raise_penalty=raise_penalty,
+        seed=seed,
+    )
+    coding = Coding(
+        missing=_texts(missing), states=_texts(states), order=_texts(order), key=key or {}
+    )
+    answers = _source(responses, "responses")
+    if model is not None and q_matrix is None:
+        inputs = with_model(answers, model, coding)
+    elif model is None and q_matrix is not None:
+        marks = _source(_with_item_names(q_matrix), "Q-matrix")
+        inputs = with_q_matrix(answers, marks, coding, levels, skills)
+    else:
+        raise InputError("Give either a Q-matrix or a model.")
+    result = driver.fit(inputs.network, inputs.responses.patterns, settings)
+    return FitResult(
+        model=result.network,
+        learner=learner,
+        rows=result.rows,
+        log_likelihood=result.log_likelihood,
+        violations=result.violations,
+        iterations=result.iterations,
+        converged=result.converged,
+        ending=str(result.ending),
+        seconds=result.seconds,
+        trace=frames.trace_frame(result.trace),
+        notes=inputs.notes,
+    )
+
+
+def score(
+    model: Network,
+    responses: Data,
+    *,
+    missing: Sequence[object] = (),
+    key: Mapping[str, str] | None = None,
+) -> pd.DataFrame:
+    """A row for each person: the columns that are no items, then a `SKILL=STATE` posterior each."""
+    scores = scoring.score(model, _answers(model, responses, missing, key))
+    return _like_input(frames.scores_frame(scores), responses, scores.responses)
+
+
+def log_likelihood(
+    model: Network,
+    responses: Data,
+    *,
+    missing: Sequence[object] = (),
+    key: Mapping[str, str] | None = None,
+) -> float:
+    return scoring.score(model, _answers(model, responses, missing, key)).log_likelihood
+
+
+def simulate(
+    model: Network, rows: int, *, missing_rate: float = 0.0, seed: int = 0
+) -> pd.DataFrame:
+    """Draw answers. Items with numeric states come as numbers, and an empty cell as NaN."""
+    responses = simulation.simulate(model, rows, np.random.default_rng(seed), missing_rate)
+    frame = frames.responses_frame(responses)
+    for item, states in responses.item_states.items():
+        if all(cell_text(as_number(state)) == state for state in states):
+            frame[item] = pd.to_numeric(frame[item].astype(object))
+    return frame
+
+
+def agreement(
+    model: Network,
+    *,
+    draws: int = 50,
+    classes: int = 5,
+    people: int | None = None,
+    spread: float = 1.0,
+    first: Network | None = None,
+    second: Network | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Kim's α0, α1 and r_d, a row for each skill. `attrs["unranked"]` explains any left out."""
+    settings = kim.AgreementSettings(
+        draws=draws,
+        classes=classes,
+        people=people,
+        spread=spread,
+        first=first,
+        second=second,
+        seed=seed,
+    )
+    result = kim.agreement(model, settings)
+    frame = frames.alpha_frame(result).join(frames.difference_frame(result))
+    frame.attrs["unranked"] = result.unranked
+    return frame
+
+
+def _texts(values: Sequence[object]) -> tuple[str, ...]:
+    return tuple(map(cell_text, values))
+
+
+def _source(data: Data, role: str) -> Source:
+    if isinstance(data, pd.DataFrame):
+        with located(role):
+            return Source(role, sheet_from_frame(data))
+    upload = read_file(data)
+    with located(upload.name):
+        return Source(upload.name, read_sheet(upload))
+
+
+def _with_item_names(q_matrix: Data) -> Data:
+    """A frame may keep the items' names in its index, where a file has its first column."""
+    if isinstance(q_matrix, pd.DataFrame):
+        numbered = q_matrix.index.name is None and pd.api.types.is_integer_dtype(q_matrix.index)
+        return q_matrix if numbered else q_matrix.reset_index()
+    return q_matrix
+
+
+def _answers(
+    model: Network, data: Data, missing: Sequence[object], key: Mapping[str, str] | None
+) -> Responses:
+    coding = Coding(missing=_texts(missing), key=key or {})
+    return with_model(_source(data, "responses"), model, coding).responses
+
+
+def _like_input(result: pd.DataFrame, data: Data, responses: Responses) -> pd.DataFrame:
+    """Give a row-for-row result the input frame's index, and its other columns' own types."""
+    if not isinstance(data, pd.DataFrame):
+        return result
+    for position, column in enumerate(responses.others):
+        if list(data.columns).count(column.name) == 1:
+            result.isetitem(position, data[column.name].array)
+    return result.set_axis(data.index)

@@ -1,0 +1,81 @@
+"""Results to standard output; notes and progress to standard error."""
+
+import json
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+from mono_core.errors import InputError
+from mono_core.formats.export import csv_bytes, xlsx_bytes
+from mono_core.formats.files import write_file
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        typer.echo(f"Note: {note}", err=True)
+
+
+def print_json(result: dict[str, Any]) -> None:
+    typer.echo(json.dumps(_finite(result)))
+
+
+def print_facts(facts: dict[str, object]) -> None:
+    width = max(map(len, facts))
+    for name, value in facts.items():
+        typer.echo(f"{name:<{width}}  {value}")
+
+
+def print_frame(frame: pd.DataFrame, digits: int = 3) -> None:
+    shown = frame.reset_index() if frame.index.name else frame
+    typer.echo(shown.to_string(index=False, float_format=lambda x: f"{x:.{digits}f}", na_rep=""))
+
+
+def require_writable(path: Path | None) -> None:
+    """Find a wrong output path before the work, rather than after it."""
+    if path is not None and path.is_dir():
+        raise InputError(f"{path}: cannot be written, because it is a folder.")
+    if path is not None and not path.parent.is_dir():
+        raise InputError(f"{path}: cannot be written, because there is no folder {path.parent}.")
+
+
+def write_frame(path: Path, frame: pd.DataFrame) -> None:
+    is_workbook = path.suffix.lower() == ".xlsx"
+    write_file(path, xlsx_bytes({"Results": frame}) if is_workbook else csv_bytes(frame))
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[..., bool]]:
+    """Yields `advance(done, total, detail="")`, which serves as an analysis's `keep_going`."""
+    console = Console(stderr=True)
+    columns = (
+        TextColumn(title, markup=False),
+        BarColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.description}", markup=False),
+    )
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("", total=None)
+
+        def advance(done: int, total: int, detail: str = "") -> bool:
+            bar.update(task, completed=done, total=total, description=detail or f"{done}/{total}")
+            return True
+
+        yield advance
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no infinity or NaN, so they become null."""
+    if isinstance(value, dict):
+        return {key: _finite(entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return [_finite(entry) for entry in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,139 @@
+"""monolab fit"""
+
+import signal
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from mono_core.arrays import Floats
+from mono_core.cli import console
+from mono_core.cli.options import AsJson, Reader, ResponsesFile, Seed, load_structure, split_list
+from mono_core.errors import InputError, located
+from mono_core.formats.files import write_file
+from mono_core.formats.inputs import with_model, with_q_matrix
+from mono_core.formats.model_file import model_bytes
+from mono_core.formats.scores import Coding
+from mono_core.learners import driver
+from mono_core.learners.protocol import Step, Watcher
+from mono_core.learners.registry import LEARNERS, learner_named
+from mono_core.learners.settings import DEFAULT_LEARNER, START_KINDS, Settings
+from mono_core.model.structures import SKILL_SHAPES
+
+_TRACE_KEYS = ("iteration", "phase", "log_likelihood", "objective", "violations")
+
+
+def fit(
+    responses: ResponsesFile,
+    q_matrix: Annotated[Path | None, Option(help="Which skills each item needs.")] = None,
+    model: Annotated[Path | None, Option(help="A model file that gives the structure.")] = None,
+    out: Annotated[Path | None, Option(help="Where to write the learned model.")] = None,
+    learner: Annotated[str, Option(help=", ".join(LEARNERS))] = DEFAULT_LEARNER,
+    levels: Annotated[int | None, Option(help="States of each skill (default 2).")] = None,
+    states: Annotated[str | None, Option(help="Every item's states, low to high: 0,1,2.")] = None,
+    skills: Annotated[str | None, Option(help=", ".join(SKILL_SHAPES))] = None,
+    start: Annotated[str | None, Option(help=", ".join(START_KINDS))] = None,
+    starts: Annotated[int | None, Option(help="How many starts; the best is kept.")] = None,
+    max_iter: Annotated[int | None, Option(help="Most iterations for each start.")] = None,
+    tol: Annotated[float | None, Option(help="Stop below this change per row; 0 never.")] = None,
+    time_limit: Annotated[float | None, Option(help="Most seconds for each start.")] = None,
+    epsilon: Annotated[float | None, Option(help="The least probability.")] = None,
+    prior: Annotated[float, Option(help="monotone-em: 0 is maximum likelihood.")] = Settings.prior,
+    penalty: Annotated[float, Option(help="restricted-gradient: c.")] = Settings.penalty,
+    margin: Annotated[float, Option(help="restricted-gradient: β.")] = Settings.margin,
+    power: Annotated[float, Option(help="restricted-gradient: p.")] = Settings.power,
+    raise_penalty: Annotated[bool, Option(help="Raise c until nothing is violated.")] = True,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Learn a network's tables from responses. Ctrl-C stops and keeps the best so far."""
+    settings = Settings(
+        learner=learner_named(learner).name,
+        start=start,
+        starts=starts,
+        max_iter=max_iter,
+        tol=tol,
+        time_limit=time_limit,
+        epsilon=epsilon,
+        prior=prior,
+        penalty=penalty,
+        margin=margin,
+        power=power,
+        raise_penalty=raise_penalty,
+        seed=seed,
+    )
+    console.require_writable(out)
+    reader = Reader()
+    coding = Coding(states=split_list(states))
+    if q_matrix is not None and model is None:
+        answers, marks = reader.source(responses), reader.source(q_matrix)
+        levels = 2 if levels is None else levels
+        inputs = with_q_matrix(answers, marks, coding, levels, skills or "independent")
+    elif model is not None and q_matrix is None:
+        if (levels, states, skills) != (None, None, None):
+            raise InputError(
+                "--levels, --states and --skills go with --q-matrix, not with --model."
+            )
+        inputs = with_model(reader.source(responses), load_structure(model), coding)
+    else:
+        raise InputError("Give the structure with either --q-matrix or --model.")
+    console.print_notes(inputs.notes)
+    with console.progress_bar(learner) as advance, located(f"{responses} with {q_matrix or model}"):
+        watcher = _Terminal(advance, starts or LEARNERS[learner].starts)
+        previous = signal.signal(signal.SIGINT, watcher.interrupt)
+        try:
+            result = driver.fit(inputs.network, inputs.responses.patterns, settings, watcher)
+        finally:
+            signal.signal(signal.SIGINT, previous)
+    if out is not None:
+        write_file(out, model_bytes(result.network))
+    _report(result, as_json)
+
+
+class _Terminal(Watcher):
+    def __init__(self, advance: Callable[..., bool], starts: int) -> None:
+        self._advance, self._starts, self._interrupted = advance, starts, False
+
+    def on_step(self, step: Step, best: Callable[[], Floats]) -> None:
+        detail = (
+            f"start {step.start + 1}/{self._starts}, iteration {step.iteration}, "
+            f"log-likelihood {step.log_likelihood:.2f}, {step.violations} violations"
+        )
+        self._advance(step.start, self._starts, detail)
+
+    def interrupt(self, *_: object) -> None:
+        if self._interrupted:
+            raise KeyboardInterrupt
+        self._interrupted = True
+
+    def should_stop(self) -> bool:
+        return self._interrupted
+
+
+def _report(result: driver.Fit, as_json: bool) -> None:
+    if as_json:
+        console.print_json(
+            {
+                "learner": result.settings.learner,
+                "rows": result.rows,
+                "log_likelihood": result.log_likelihood,
+                "violations": result.violations,
+                "iterations": result.iterations,
+                "converged": result.converged,
+                "ending": result.ending,
+                "seconds": result.seconds,
+                "trace": [{key: getattr(s, key) for key in _TRACE_KEYS} for s in result.trace],
+            }
+        )
+        return
+    console.print_facts(
+        {
+            "learner": result.settings.learner,
+            "rows": result.rows,
+            "log-likelihood": f"{result.log_likelihood:.2f}",
+            "violations": result.violations,
+            "iterations": f"{result.iterations} ({result.ending})",
+            "seconds": f"{result.seconds:.2f}",
+        }
+    )

@@ -1,0 +1,36 @@
+"""monolab score"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from mono_core.analysis import scoring
+from mono_core.cli import console
+from mono_core.cli.options import AsJson, ModelFile, Reader, ResponsesFile, Seed, load_model
+from mono_core.errors import located
+from mono_core.formats.frames import scores_frame
+
+
+def score(
+    model: ModelFile,
+    responses: ResponsesFile,
+    out: Annotated[Path | None, Option(help="A CSV or XLSX file for the posteriors.")] = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Give each person's probability of every level of every skill."""
+    console.require_writable(out)
+    network = load_model(model)
+    answers = Reader().responses(responses, network)
+    with console.progress_bar("Scoring"):
+        with located(str(responses)):
+            scores = scoring.score(network, answers)
+        if out is not None:
+            console.write_frame(out, scores_frame(scores))
+    if as_json:
+        console.print_json({"rows": len(answers), "log_likelihood": scores.log_likelihood})
+        return
+    console.print_facts({"rows": len(answers), "log-likelihood": f"{scores.log_likelihood:.2f}"})
+    if out is None:
+        console.print_notes(["Add --out FILE to write each person's posteriors."])

@@ -1,0 +1,45 @@
+"""Responses together with the structure they belong to, read the same way for every caller."""
+
+from dataclasses import dataclass
+
+from mono_core.data.responses import Responses
+from mono_core.errors import located
+from mono_core.formats.q_matrix import read_q_matrix
+from mono_core.formats.responses import read_responses
+from mono_core.formats.scores import Coding
+from mono_core.formats.sheet import Sheet
+from mono_core.model.network import Network
+from mono_core.model.structures import from_q_matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A sheet and what to call it in messages."""
+
+    name: str
+    sheet: Sheet
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    network: Network
+    responses: Responses
+    notes: tuple[str, ...]
+
+
+def with_model(answers: Source, network: Network, coding: Coding) -> Inputs:
+    with located(answers.name):
+        reading = read_responses(answers.sheet, network, coding)
+    return Inputs(network, reading.responses, reading.notes)
+
+
+def with_q_matrix(
+    answers: Source, marks: Source, coding: Coding, levels: int, shape: str
+) -> Inputs:
+    with located(marks.name):
+        q_matrix = read_q_matrix(marks.sheet, answers.sheet)
+    with located(answers.name):
+        reading = read_responses(answers.sheet, q_matrix.items, coding)
+    with located(marks.name):
+        network = from_q_matrix(q_matrix, reading.responses.item_states, levels, shape)
+    return Inputs(network, reading.responses, (*reading.notes, *q_matrix.notes()))

@@ -1,0 +1,96 @@
+"""The model file: a network as JSON."""
+
+import json
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError
+from pydantic_core import from_json
+
+from mono_core.errors import InputError, located, quoted
+from mono_core.formats.files import Upload
+from mono_core.formats.validation import first_problem
+from mono_core.model.network import Network, Node
+
+FORMAT, VERSION = "monolab-model", 1
+
+
+class _NodeEntry(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    name: str
+    hidden: StrictBool
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+    effects: tuple[str, ...]
+    table: list[list[float]] | None = None
+
+
+class _ModelFile(BaseModel):
+    nodes: list[_NodeEntry]
+
+
+def read_model(upload: Upload) -> Network:
+    with located(upload.name):
+        return from_document(parse_json(upload.text()))
+
+
+def parse_json(text: str | bytes) -> Any:
+    try:
+        return from_json(text)
+    except ValueError as error:
+        cause = str(error).replace("recursion limit exceeded", "it is nested too deeply")
+        raise InputError(f"This is not valid JSON: {cause}.") from None
+
+
+def require_format(document: Any, name: str, newest: int) -> None:
+    if not isinstance(document, dict) or document.get("format") != name:
+        raise InputError(
+            f'This is not a Monotone Lab file of this kind: it lacks "format": "{name}".'
+        )
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise InputError(f"The key 'version' must be a whole number from 1, not {quoted(version)}.")
+    if version > newest:
+        raise InputError(
+            f"The file has version {version}, and this Monotone Lab reads up to version {newest}. "
+            "Upgrade Monotone Lab to open it."
+        )
+
+
+def from_document(document: Any) -> Network:
+    require_format(document, FORMAT, VERSION)
+    try:
+        entries = _ModelFile.model_validate(document).nodes
+    except ValidationError as error:
+        raise _named_problem(error, document) from None
+    return Network(tuple(Node(**dict(entry)) for entry in entries))
+
+
+def to_document(network: Network) -> dict[str, Any]:
+    nodes = [
+        {
+            "name": node.name,
+            "hidden": node.hidden,
+            "states": node.states,
+            "parents": node.parents,
+            "effects": node.effects,
+        }
+        | ({} if node.table is None else {"table": node.table.tolist()})
+        for node in network
+    ]
+    return {"format": FORMAT, "version": VERSION, "nodes": nodes}
+
+
+def model_bytes(network: Network) -> bytes:
+    """One node to a line, which keeps the file easy to read and to compare."""
+    lines = (json.dumps(node, ensure_ascii=False) for node in to_document(network)["nodes"])
+    nodes = ",\n    ".join(lines)
+    head = f'"format": "{FORMAT}",\n  "version": {VERSION}'
+    return f'{{\n  {head},\n  "nodes": [\n    {nodes}\n  ]\n}}\n'.encode()
+
+
+def _named_problem(error: ValidationError, document: dict[str, Any]) -> InputError:
+    location = error.errors()[0]["loc"]
+    if len(location) > 2 and "name" in (entry := document["nodes"][location[1]]):
+        return first_problem(error, skip=2, place=f"Node {quoted(entry['name'])}: ")
+    return first_problem(error)

@@ -1,0 +1,104 @@
+"""Reading a table of answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mono_core.data.labels import as_number, match_names
+from mono_core.data.patterns import MISSING
+from mono_core.data.responses import Responses, TextColumn, recode, require_columns
+from mono_core.errors import InputError, counted, listed
+from mono_core.formats.scores import Coding, Scored, complete_states, own_states, scored
+from mono_core.formats.sheet import Sheet
+from mono_core.formats.table import Table, find_table
+from mono_core.limits import LIMITS
+from mono_core.model.network import Network
+
+_USUAL_MISSING_CODES = {-999, -99, -9, -1, 8, 9, 77, 88, 97, 98, 99, 999}
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The responses, and what the user should know about how they were read."""
+
+    responses: Responses
+    notes: tuple[str, ...]
+
+
+def read_responses(sheet: Sheet, items: Network | Sequence[str], coding: Coding) -> Reading:
+    """Read the named items, or a network's, whose states are then the network's too."""
+    names = items.items if isinstance(items, Network) else tuple(items)
+    if not names:
+        raise InputError("There is no item to read: no column holds scores.")
+    LIMITS.check("nodes", len(names), "There are {} items")
+    known = {name: items[name].states for name in names} if isinstance(items, Network) else {}
+    table = find_table(sheet, names)
+    places = match_names(names, table.names)
+    require_columns([name for name in names if name not in places], table.names)
+    aside = sorted(set(range(len(table.columns))) - set(places.values()))
+    table, notes = (table, []) if sheet.tidy else _without_padding(table, aside)
+    if not len(table.lines):
+        raise InputError("There is a header, but no row of answers under it.")
+    columns = {n: scored(table.columns[places[n]], coding, known.get(n, ())) for n in names}
+    states = known or complete_states(
+        {name: own_states(column, coding, table.lines) for name, column in columns.items()}
+    )
+    codes = np.empty((len(table.lines), len(names)), dtype=np.int8, order="F")
+    for k, (name, column) in enumerate(columns.items()):
+        codes[:, k] = recode(name, column.codes, column.labels, states[name], table.lines)
+    others = tuple(TextColumn(table.columns[k].name, table.columns[k].cells()) for k in aside)
+    responses = Responses(names, tuple(states[n] for n in names), codes, table.lines, others)
+    return Reading(responses, (*notes, *_notes(responses, columns)))
+
+
+def _without_padding(table: Table, aside: list[int]) -> tuple[Table, list[str]]:
+    """Tell the empty rows that spreadsheets leave from people who answered nothing.
+
+    Where people have names, a row without one is padding. Where they have none, only a run of
+    empty rows at the end is, and only if no other row is empty.
+    """
+    filled = table.filled_rows()
+    if filled.all():
+        return table, []
+    named = any(table.columns[k].filled()[filled].all() for k in aside)
+    only_at_end = filled[: filled.sum()].all() and (~filled).sum() > 1
+    if named or only_at_end:
+        return table.take(filled), [f"Left out {counted((~filled).sum(), 'empty row')}."]
+    return table, []
+
+
+def _notes(responses: Responses, columns: dict[str, Scored]) -> list[str]:
+    notes = []
+    if unanswered := [name for name, column in columns.items() if not column.labels]:
+        notes.append(f"Nobody answered {listed(unanswered)}, so there is nothing to learn of it.")
+    if constant := [name for name, column in columns.items() if len(column.labels) == 1]:
+        notes.append(
+            f"Everyone has the same score on {listed(constant)}, so it tells nobody apart. "
+            f"It has the states {listed(responses.item_states[constant[0]])}."
+        )
+    if silent := int((responses.codes == MISSING).all(axis=1).sum()):
+        notes.append(
+            f"{counted(silent, 'row has', 'rows have')} no answer at all and gets the prior."
+        )
+    if odd := sorted({code for states in responses.states for code in _stray_codes(states)}):
+        notes.append(
+            f"{listed(odd)} was read as a score. If it means no answer, declare it (--missing)."
+        )
+    if responses.others:
+        aside = listed(column.name or "(no name)" for column in responses.others)
+        notes.append(f"Not items, so passed through as they are: {aside}.")
+    return notes
+
+
+def _stray_codes(states: tuple[str, ...]) -> list[str]:
+    """End states that look like a code for no answer, lying far from the other scores."""
+    numbers = [number for number in map(as_number, states) if number is not None]
+    if len(numbers) < max(len(states), 3):
+        return []
+    ends = [(0, numbers[1] - numbers[0]), (-1, numbers[-1] - numbers[-2])]
+    return [
+        states[end]
+        for end, gap in ends
+        if numbers[end] in _USUAL_MISSING_CODES and (gap > 3 or numbers[end] < 0 <= numbers[1])
+    ]

@@ -1,0 +1,111 @@
+"""From a column of text to an item's scores."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mono_core.arrays import Ints
+from mono_core.data.labels import as_number, name_key, number_label, score_key
+from mono_core.data.patterns import MISSING
+from mono_core.errors import InputError, listed, quoted
+from mono_core.formats.table import Column
+from mono_core.limits import LIMITS
+
+NO_ANSWER = frozenset(
+    {"", "na", "n/a", "n.a.", "nan", "null", "none", "missing", "<na>", "#n/a", "#na", "#null!"}
+    | {"-", "--", "–", "—", ".", "?", "*"}
+)
+_TRUTH_VALUES = {"false": "0", "true": "1"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coding:
+    """What the user declares about the cells.
+
+    `missing`: further marks for no answer. `states`: every item's states, from low to high.
+    `order`: word scores from low to high, for the items that hold words. `key`: the right answer
+    to each multiple-choice item, where "A|C" accepts either.
+    """
+
+    missing: tuple[str, ...] = ()
+    states: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()
+    key: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name, scores in (("states", self.states), ("order", self.order)):
+            if scores and len({score_key(score) for score in scores}) < max(len(scores), 2):
+                raise InputError(f"The {name} must list two or more different scores.")
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """An item's distinct scores as they appear, and each row's position among them or MISSING."""
+
+    name: str
+    labels: tuple[str, ...]
+    codes: Ints
+
+    @property
+    def words(self) -> list[str]:
+        return [label for label in self.labels if as_number(label) is None]
+
+
+def scored(column: Column, coding: Coding, known: Sequence[str] = ()) -> Scored:
+    """`known` are states that the model gives the item; they are never read as "no answer"."""
+    declared = {score_key(mark) for mark in coding.missing}
+    kept = {score_key(state) for state in (*known, *coding.states, *coding.order)}
+    keys = {name_key(item): answer for item, answer in coding.key.items()}
+    right = {score_key(answer) for answer in keys.get(name_key(column.name), "").split("|")} - {""}
+
+    def label(text: str) -> str | None:
+        value = score_key(text)
+        if value in declared or (value in NO_ANSWER and value not in kept | right):
+            return None
+        if right:
+            return "1" if value in right else "0"
+        if isinstance(value, float):
+            return text.strip() if text.strip() in known else number_label(value)
+        return text.strip() if value in kept else _TRUTH_VALUES.get(value, text.strip())
+
+    found = [label(text) for text in column.texts]
+    places = {text: k for k, text in enumerate(dict.fromkeys(t for t in found if t is not None))}
+    lookup = [MISSING if text is None else places[text] for text in found]
+    return Scored(column.name, tuple(places), np.array(lookup, column.kinds.dtype)[column.kinds])
+
+
+def own_states(item: Scored, coding: Coding, lines: Ints) -> tuple[str, ...]:
+    """An item's states from low to high, as its column and the coding give them."""
+    if coding.states:
+        return coding.states
+    if name_key(item.name) in map(name_key, coding.key):
+        return ("0", "1")
+    if item.words and coding.order:
+        return coding.order
+    if item.words:
+        line = lines[np.argmax(item.codes == item.labels.index(item.words[0]))]
+        raise InputError(
+            f"Row {line}, item {quoted(item.name)}: {quoted(item.words[0])} is not a number, and "
+            f"words have no order of their own. The column holds {listed(item.labels)}. List the "
+            "word scores from low to high (--order), give an answer key (--key), or declare a mark "
+            "for no answer (--missing)."
+        )
+    place = f"Item {quoted(item.name)} has {{}} different scores"
+    LIMITS.check("states", len(item.labels), place, "Round or group them first.")
+    return tuple(sorted(item.labels, key=float))
+
+
+def complete_states(states: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    """An item with one score or none takes the states that most others have, beside its own."""
+    common = Counter(own for own in states.values() if len(own) > 1).most_common(1)
+    usual = common[0][0] if common else ("0", "1")
+    numbers = usual if all(as_number(state) is not None for state in usual) else ("0", "1")
+
+    def widened(own: tuple[str, ...]) -> tuple[str, ...]:
+        if not own:
+            return usual
+        return tuple(sorted({*own, *numbers}, key=float))
+
+    return {name: own if len(own) > 1 else widened(own) for name, own in states.items()}

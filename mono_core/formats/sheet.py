@@ -1,0 +1,110 @@
+"""A file's cells as text, before anything is made of them."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+from clevercsv import Sniffer
+
+from mono_core.arrays import Ints
+from mono_core.data.labels import number_label
+from mono_core.errors import InputError
+from mono_core.formats.files import Upload
+from mono_core.limits import LIMITS
+
+DELIMITERS = (",", ";", "\t", "|")
+# Room above the limit on people for titles and the header.
+MOST_TITLE_ROWS = 50
+_BLOCK_ROWS = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """`cells` is (rows, columns) of positions in `texts`, whose first entry is the empty text.
+
+    A class has few distinct cells, so each is stored, and later interpreted, only once.
+    `lines` holds each row's number in the source. A `tidy` sheet is known to have its header on
+    top and a person in every other row.
+    """
+
+    cells: Ints
+    texts: list[str]
+    lines: Ints
+    tidy: bool = False
+
+    def row(self, position: int) -> list[str]:
+        return [self.texts[cell] for cell in self.cells[position]]
+
+
+def read_sheet(upload: Upload, encoding: str | None = None, delimiter: str | None = None) -> Sheet:
+    return sheet_from_rows(_text_rows(upload.text(encoding), delimiter))
+
+
+def sheet_from_frame(frame: pd.DataFrame) -> Sheet:
+    """The column names become row 0, so that a message's row 1 is the frame's first row."""
+    check_extent(len(frame), frame.shape[1])
+    pool = {"": 0}
+    cells = np.empty((len(frame) + 1, frame.shape[1]), dtype=np.int32, order="F")
+    for position, (name, column) in enumerate(frame.items()):
+        cells[0, position] = pool.setdefault(cell_text(name), len(pool))
+        cells[1:, position] = _pooled(column, pool)
+    return Sheet(cells, list(pool), np.arange(len(cells)), tidy=True)
+
+
+def sheet_from_rows(rows: Iterable[tuple[int, Sequence[object]]]) -> Sheet:
+    """From (line number, cells) pairs, a block at a time to keep the memory low."""
+    pool, blocks, lines, width = {"": 0}, [], [], 0
+    source = iter(rows)
+    while block := list(islice(source, _BLOCK_ROWS)):
+        lines += [line for line, _ in block]
+        width = max(width, *(len(row) for _, row in block))
+        check_extent(len(lines) - MOST_TITLE_ROWS, width)
+        padded = [cell for _, row in block for cell in (*row, *[""] * (width - len(row)))]
+        blocks.append(_pooled(np.array(padded, dtype=object), pool).reshape(len(block), width))
+    if not width:
+        raise InputError("There is no table in it.")
+    cells = np.zeros((len(lines), width), dtype=np.int32, order="F")
+    for number, part in enumerate(blocks):
+        cells[number * _BLOCK_ROWS :][: len(part), : part.shape[1]] = part
+    return Sheet(cells, list(pool), np.array(lines))
+
+
+def check_extent(rows: int, columns: int) -> None:
+    LIMITS.check("rows", rows, "The table has at least {} rows")
+    LIMITS.check("columns", columns, "The table has {} columns")
+    LIMITS.check("cells", rows * columns, "The table has at least {} cells")
+
+
+def cell_text(value: object) -> str:
+    return number_label(value) if isinstance(value, float) else str(value)
+
+
+def _pooled(values: "np.ndarray | pd.Series", pool: dict[str, int]) -> Ints:
+    kinds, distinct = pd.factorize(values)
+    places = [pool.setdefault(cell_text(value), len(pool)) for value in distinct]
+    return np.array([*places, 0], dtype=np.int32)[kinds]
+
+
+def _text_rows(text: str, delimiter: str | None) -> Iterator[tuple[int, list[str]]]:
+    """Blank lines are left out; a line of empty cells is a row."""
+    if "\0" in text:
+        raise InputError("This is not a text table. Save it as CSV, XLSX or ODS.")
+    if not delimiter:
+        dialect = Sniffer().sniff(text[:20_000], delimiters=DELIMITERS)
+        delimiter = (dialect and dialect.delimiter) or ","
+    breaks = max(text.count("\n"), text.count("\r"))
+    # Counting first refuses an oversized table at once, rather than after parsing most of it.
+    check_extent(breaks - MOST_TITLE_ROWS, text.count(delimiter) // (breaks + 1) + 1)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=delimiter != "\t"
+    )
+    try:
+        for row in reader:
+            if len(row) > 1 or (row and not row[0].isspace()):
+                yield reader.line_num, row
+    except csv.Error as error:
+        raise InputError(f"Row {reader.line_num} cannot be read: {error}.") from None
