@@ -26,7 +26,7 @@ SITUATIONS = {
 }
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class AgreementSettings:
     """`first` and `second` replace Table 3 and the random truth with a network's own tables.
 
@@ -150,7 +150,7 @@ def agreement(
         alphas.append(np.einsum("kij,aij->ka", tables, near))
         if not keep_going(len(alphas), draws) or len(alphas) == draws:
             break
-    ranked = told_apart.all(axis=0)
+    ranked = told_apart[0] & told_apart[1]
     by_skill = np.array(alphas).swapaxes(0, 1)
     found = {
         skill: SkillAgreement(situation(network, skill), totals[k] / len(alphas), by_skill[k])

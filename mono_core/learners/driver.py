@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import TypeVar
 
+from mono_core.arrays import Floats
 from mono_core.data.patterns import MISSING, Patterns
 from mono_core.errors import InputError, quoted
 from mono_core.inference.engine import Engine
@@ -68,6 +69,20 @@ def fit(
     return Fit(learned, settings, round(problem.people), ending, seconds, tuple(run.trace))
 
 
+def conclude(
+    network: Network, patterns: Patterns, settings: Settings, tables: Floats, steps: list[Step]
+) -> Fit:
+    """Finish a fit that was broken off from outside, as a Stop would have."""
+    problem, last = pose(network, patterns, settings), steps[-1]
+    run = Run(problem, Watcher(), last.start, learner_named(settings.learner).ordered)
+    run.record(last.iteration, "best", tables, problem.engine.log_likelihood(tables))
+    _settle(run)
+    ending = [step._replace(seconds=last.seconds) for step in run.trace]
+    trace = (*(step for step in steps if step.start == last.start), *ending)
+    learned = problem.engine.layout.to_network(run.latest.tables)
+    return Fit(learned, settings, round(problem.people), Ending.STOPPED, last.seconds, trace)
+
+
 def pose(network: Network, patterns: Patterns, settings: Settings) -> Problem:
     """Check that the fit can be done, and fill in the learner's defaults."""
     learner = learner_named(settings.learner)
@@ -99,6 +114,12 @@ def _complete(learner: Learner, run: Run) -> Ending:
             return ending
     except Halt as halt:
         ending = halt.ending
+    _settle(run)
+    return ending
+
+
+def _settle(run: Run) -> None:
+    """End on the better of the best tables so far and the latest ones put in order."""
     if run.ordered and run.latest.step.violations:
         isotonic_finish(run)
     best, latest = run.best, run.latest
@@ -106,7 +127,6 @@ def _complete(learner: Learner, run: Run) -> Ending:
         log_likelihood = best.step.log_likelihood
         bonus, penalty = best.merit - log_likelihood, best.merit - best.step.objective
         run.record(latest.step.iteration, "best", best.tables, log_likelihood, bonus, penalty)
-    return ending
 
 
 def _standing(run: Run) -> float:

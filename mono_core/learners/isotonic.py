@@ -74,7 +74,7 @@ class IsotonicStep:
                 below[grid, :, state] = falling_regression(
                     below[grid, :, state], row_weights, shape
                 )
-            mended = broken.any(axis=1)
+            mended = np.any(broken, axis=1)
             rising = np.maximum.accumulate(below[mended], axis=-1)
             result[entries[mended]] = order.from_cumulative(np.minimum(rising, 1.0))
         return result

@@ -15,10 +15,10 @@ from mono_core.learners.settings import Settings
 
 class Ending(StrEnum):
     CONVERGED = "converged"
-    ITERATION_LIMIT = "reached the iteration limit"
-    TIME_LIMIT = "reached the time limit"
-    STOPPED = "stopped by the user"
-    STALLED = "could make no more progress"
+    ITERATION_LIMIT = "iteration limit"
+    TIME_LIMIT = "time limit"
+    STOPPED = "stopped"
+    STALLED = "stalled"
 
 
 class Step(NamedTuple):

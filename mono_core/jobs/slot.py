@@ -1,0 +1,83 @@
+"""One worker process, from the server's side. Killing it harms no other job."""
+
+import logging
+from collections.abc import Callable
+from time import monotonic
+from typing import Any
+
+from loky.backend import get_context
+
+from mono_core.jobs import worker
+from mono_core.jobs.job import LOST, Job, State
+
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+# NLopt can spend many seconds inside one step, where it cannot hear a Stop.
+_SECONDS_TO_OBEY_STOP = 2.0
+_CRASHED = "Something went wrong inside this computation. The server's log has the details."
+
+logger = logging.getLogger(__name__)
+
+
+class Slot:
+    def __init__(self) -> None:
+        self._spawn()
+
+    @property
+    def pid(self) -> int:
+        return int(self._process.pid)
+
+    def run(self, job: Job, must_yield: Callable[[Job], bool]) -> tuple[State, Any]:
+        """See a job to its end. WAITING means that it gave up the worker and must start again."""
+        if not self._process.is_alive():
+            self.restart()
+        told_to_stop = False
+        try:
+            self._connection.send((job.task, job.arguments))
+            while True:
+                if job.stop_asked and not told_to_stop:
+                    self._connection.send(worker.STOP)
+                    told_to_stop = True
+                if job.stop_asked and monotonic() - job.stop_asked > _SECONDS_TO_OBEY_STOP:
+                    self.restart()
+                    return State.CANCELLED, None
+                if must_yield(job):
+                    self.restart()
+                    return State.WAITING, None
+                if self._connection.poll(0.05) and (outcome := self._receive(job)):
+                    return outcome
+        except (EOFError, OSError):
+            self.close()
+            return State.FAILED, LOST
+
+    def restart(self) -> None:
+        self.close()
+        self._spawn()
+
+    def close(self) -> None:
+        self._process.terminate()
+        self._process.join()
+        self._connection.close()
+
+    def _receive(self, job: Job) -> tuple[State, Any] | None:
+        kind, content = self._connection.recv()
+        if kind == worker.PROGRESS:
+            updates, snapshot = content
+            job.updates.extend(updates)
+            job.snapshot = job.snapshot if snapshot is None else snapshot
+            return None
+        if kind == worker.CRASHED:
+            logger.error("A job crashed:\n%s", content)
+            return State.FAILED, _CRASHED
+        return (State.DONE if kind == worker.DONE else State.FAILED), content
+
+    def _spawn(self) -> None:
+        # Unlike multiprocessing's spawn, loky does not run the server's main script again.
+        context = get_context("loky")
+        self._connection, far_end = context.Pipe()
+        self._process = context.Process(
+            target=worker.serve, args=(far_end,), env=ONE_THREAD, daemon=True
+        )
+        self._process.start()
+        far_end.close()

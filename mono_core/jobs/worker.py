@@ -1,0 +1,80 @@
+"""What runs inside a worker process, and the messages it sends back."""
+
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Callable
+from importlib import import_module
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from time import monotonic
+from typing import Any
+
+from mono_core.errors import InputError
+
+STOP = "stop"
+PROGRESS, DONE, REFUSED, CRASHED = "progress", "done", "refused", "crashed"
+_SECONDS_BETWEEN_MESSAGES = 0.1
+
+
+class Channel:
+    """A task's line to the server. Every task takes one as its first argument."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._updates: list[Any] = []
+        self._last_sent = 0.0
+        self.stop_requested = threading.Event()
+
+    def publish(self, update: Any, snapshot: Callable[[], Any] | None = None) -> None:
+        """Queue an update. `snapshot()` is what the job keeps if it has to be killed."""
+        self._updates.append(update)
+        if monotonic() - self._last_sent > _SECONDS_BETWEEN_MESSAGES:
+            self.flush(snapshot() if snapshot else None)
+
+    def flush(self, snapshot: Any = None) -> None:
+        self._connection.send((PROGRESS, (self._updates, snapshot)))
+        self._updates, self._last_sent = [], monotonic()
+
+    def keep_going(self, done: int, total: int) -> bool:
+        self.publish((done, total))
+        return not self.stop_requested.is_set()
+
+
+def serve(connection: Connection) -> None:
+    """Run tasks until the server closes the connection, or dies."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
+    tasks: SimpleQueue[tuple[Channel, Callable[..., Any], tuple[Any, ...]]] = SimpleQueue()
+    import_module("mono_core.learners.driver")  # now, so that the first fit need not wait
+    threading.Thread(target=_listen, args=(connection, tasks), daemon=True).start()
+    while True:
+        connection.send(_outcome(*tasks.get()))
+
+
+def _outcome(channel: Channel, task: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    try:
+        result = task(channel, *arguments)
+        channel.flush()
+        return DONE, result
+    except InputError as error:
+        return REFUSED, str(error)
+    except MemoryError:
+        return REFUSED, "There is not enough memory for this. Try a smaller network or fewer rows."
+    except Exception:
+        return CRASHED, traceback.format_exc()
+
+
+def _listen(connection: Connection, tasks: SimpleQueue[Any]) -> None:
+    channel = Channel(connection)
+    try:
+        while True:
+            message = connection.recv()
+            if message == STOP:
+                channel.stop_requested.set()
+            else:
+                channel = Channel(connection)
+                tasks.put((channel, *message))
+            del message  # an idle worker must not hold on to a visitor's data
+    finally:
+        os._exit(0)

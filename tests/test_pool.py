@@ -1,0 +1,87 @@
+import threading
+import time
+from concurrent.futures import wait
+
+import psutil
+import pytest
+import worker_tasks as tasks
+
+from mono_core.jobs.job import State
+from mono_core.jobs.pool import Pool
+from mono_core.jobs.race import Race
+from mono_core.learners.protocol import Ending
+from mono_core.learners.settings import Settings
+from mono_core.ui.examples import EXAMPLES, example_parts
+from mono_core.workspace import Workspace
+
+
+@pytest.fixture
+def pool(monkeypatch, request):
+    monkeypatch.syspath_prepend(request.path.parent)
+    made = Pool(2, long_after=getattr(request, "param", 600))
+    yield made
+    made.close()
+    assert not any(psutil.pid_exists(slot.pid) for slot in made.slots)
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        threading.Event().wait(0.02)
+
+
+def ended(job):
+    wait([job.future], 60)
+    return job
+
+
+def test_a_killed_worker_fails_only_its_own_job(pool):
+    doomed, spared = (pool.submit(owner, tasks.until_stopped) for owner in "ab")
+    until(lambda: doomed.updates and spared.updates)
+    psutil.Process(doomed.updates[0]).kill()
+    assert "ended unexpectedly" in ended(doomed).error
+    assert ended(pool.submit("a", tasks.echo, 7)).result == 7
+    pool.stop(spared)
+    assert ended(spared).result == "stopped politely"
+
+
+def test_bad_input_is_relayed_and_a_bug_is_not(pool):
+    assert ended(pool.submit("a", tasks.refuse)).error == "No."
+    assert "log has the details" in ended(pool.submit("a", tasks.crash)).error
+
+
+def test_visitors_take_turns(pool):
+    greedy = [pool.submit("a", tasks.until_stopped) for _ in range(5)]
+    until(lambda: greedy[1].state is State.RUNNING)
+    modest = pool.submit("b", tasks.echo, 1)
+    assert [pool.place(job) for job in (greedy[0], modest, greedy[2])] == [0, 1, 2]
+    pool.stop_all_of("a")
+    assert ended(modest).result == 1
+    assert not any(ended(job).active for job in greedy)
+
+
+def test_a_batch_leaves_workers_for_short_jobs(pool):
+    batch = [pool.submit("a", tasks.until_stopped, long=True) for _ in range(4)]
+    assert ended(pool.submit("b", tasks.echo, 1)).result == 1
+    assert [job.state for job in batch].count(State.RUNNING) == 1
+
+
+@pytest.mark.parametrize("pool", [0.2], indirect=True)
+def test_a_job_that_proves_long_makes_way_and_starts_again(pool):
+    slow = [pool.submit("a", tasks.until_stopped) for _ in range(2)]
+    until(lambda: all(job.updates for job in slow))
+    assert ended(pool.submit("b", tasks.echo, 1)).result == 1
+    pool.stop(slow[0])
+    until(lambda: slow[1].state is State.RUNNING and slow[1].updates)
+
+
+def test_a_fit_that_cannot_hear_stop_is_killed_and_keeps_its_tables(pool, monkeypatch):
+    monkeypatch.setattr("mono_core.jobs.tasks.learn", tasks.deaf_fit)
+    workspace = Workspace(*example_parts(EXAMPLES[0]))
+    race = Race(pool, "a", workspace, [Settings(learner="slsqp")])
+    until(lambda: race.entrants[0].job.snapshot is not None)
+    race.stop()
+    until(lambda: race.collect() and not race.active)
+    fit = workspace.fits[0].appraisal.fit
+    assert (fit.ending, fit.violations) == (Ending.STOPPED, 0)
