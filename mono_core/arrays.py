@@ -6,5 +6,5 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-Ints = NDArray[np.integer[Any]]
+Ints = NDArray[Any]  # of whichever width the values need
 Bools = NDArray[np.bool_]

@@ -25,7 +25,7 @@ def app(
 
 
 def _flags(settings: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flags = {}
+    flags: dict[str, Any] = {}
     for key, value in settings.items():
         flags |= (
             _flags(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}

@@ -37,7 +37,7 @@ class Patterns:
 
 
 def distinct_rows(codes: Ints) -> tuple[Ints, Ints]:
-    """The first row of each kind, and each row's kind. Kinds are sorted, whatever the rows' order."""
+    """The first row of each kind, and each row's kind. Kinds come sorted by their codes."""
     keys = np.zeros(len(codes), dtype=np.int64)
     span = 1
     for column in codes.T:

@@ -92,7 +92,7 @@ class Engine:
                 ]
             )
         counts = np.bincount(self._entries, sums, self.layout.size + 2)[:-2]
-        return Expectation(log_likelihood, counts)
+        return Expectation(log_likelihood, np.asarray(counts, dtype=float))
 
     def posteriors(self, tables: Floats, scopes: Sequence[Sequence[str]]) -> list[Floats]:
         """For each scope, (patterns, *states). A scope is one skill or skills of one family.

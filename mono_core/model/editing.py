@@ -95,7 +95,7 @@ def flip_arrows(network: Network, name: str) -> Network:
     opposite = {ISOTONE: ANTITONE, ANTITONE: ISOTONE, FREE: FREE}
     table = None
     if node.table is not None:
-        axes = [axis for axis, effect in enumerate(node.effects) if effect != FREE]
+        axes = tuple(axis for axis, effect in enumerate(node.effects) if effect != FREE)
         table = np.flip(_by_parent(network, name), axes).reshape(-1, node.size)
     effects = tuple(opposite[effect] for effect in node.effects)
     return _swap(network, replace(node, effects=effects, table=table))

@@ -24,7 +24,7 @@ def grids(network: Network, name: str) -> Ints:
 @lru_cache(maxsize=256)
 def _grids(sizes: Shape, effects: tuple[str, ...]) -> Ints:
     rows = np.arange(prod(sizes)).reshape(sizes)
-    rows = np.flip(rows, [axis for axis, effect in enumerate(effects) if effect == ANTITONE])
+    rows = np.flip(rows, tuple(axis for axis, effect in enumerate(effects) if effect == ANTITONE))
     free = [axis for axis, effect in enumerate(effects) if effect == FREE]
     # Longest axis first: neighbouring rows then lie close together, which narrows solvers' bands.
     ordered = sorted(set(range(len(sizes))) - set(free), key=lambda axis: -sizes[axis])

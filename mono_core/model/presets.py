@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from mono_core.model.layout import Layout
 from mono_core.model.kim_tables import KimTables
+from mono_core.model.layout import Layout
 from mono_core.model.network import Network
 from mono_core.model.structures import binary_network, isotone_node
 

@@ -29,9 +29,9 @@ class QMatrix:
     def notes(self) -> list[str]:
         """What is allowed but probably not meant."""
         notes = []
-        if idle := [s for s, used in zip(self.skills, self.arrows.any(axis=0)) if not used]:
+        if idle := [s for s, used in zip(self.skills, abs(self.arrows).sum(0)) if not used]:
             notes.append(f"No item measures {listed(idle)}, so the answers say little about it.")
-        if loose := [i for i, used in zip(self.items, self.arrows.any(axis=1)) if not used]:
+        if loose := [i for i, used in zip(self.items, abs(self.arrows).sum(1)) if not used]:
             notes.append(f"No skill is behind {listed(loose)}, so it counts towards no skill.")
         return notes
 

@@ -1,0 +1,31 @@
+"""Monotone Lab's dashboard: `streamlit run app.py`."""
+
+import streamlit as st
+
+from mono_core.paths import ROOT
+from mono_core.ui import shell
+
+PAGES = {
+    "": [("start", "Start", "home")],
+    "Build and learn": [
+        ("network", "Network", "hub"),
+        ("data", "Data", "table"),
+        ("learn", "Learn", "trending_up"),
+    ],
+    "Question the model": [("agreement", "Agreement", "balance")],
+}
+
+
+def main() -> None:
+    sections = {
+        section: [
+            st.Page(ROOT / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:")
+            for name, title, icon in pages
+        ]
+        for section, pages in PAGES.items()
+    }
+    shell.show(sections)
+
+
+# Without st.App, a deep link to a cold server would run a script in pages/ on its own.
+app = st.App(main, **shell.server_options())

@@ -1,0 +1,98 @@
+"""What all figures share. A figure is Plotly's own dictionary form, which is quick to build."""
+
+import html
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from mono_core.learners.registry import LEARNERS
+
+Figure = dict[str, Any]
+
+# Okabe and Ito's colour-blind-safe palette, with grey and sand for its black and yellow, so that
+# every colour shows on both themes.
+PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8C8C8C", "#B8A832")
+BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY, SAND = PALETTE
+SEQUENTIAL = [[0, "#f2f7fb"], [0.5, "#6baed6"], [1, "#08519c"]]
+DIVERGING = [[0, "#b35806"], [0.5, "#f0f0f0"], [1, "#08519c"]]
+
+_LEARNER_COLOURS = {
+    "monotone-em": GREEN,
+    "em": RED,
+    "irem": BLUE,
+    "qirem": SKY,
+    "gradient": ORANGE,
+    "restricted-gradient": PINK,
+    "slsqp": SAND,
+    "cobyla": GREY,
+}
+
+
+def learner_line(name: str) -> dict[str, Any]:
+    """Each learner's colour; those that ignore the order are dotted."""
+    dash = "solid" if LEARNERS[name].ordered else "dot"
+    return {"color": _LEARNER_COLOURS.get(name, GREY), "dash": dash, "width": 2.2}
+
+
+def colour(position: int) -> str:
+    return PALETTE[position % len(PALETTE)]
+
+
+def text(label: object) -> str:
+    """Plotly reads tags and %{…} in labels, so users' text is escaped."""
+    return html.escape(str(label), quote=False).replace("%{", "%&#123;")
+
+
+def texts(labels: Iterable[object]) -> list[str]:
+    return [text(label) for label in labels]
+
+
+def numbers(values: Any, digits: int = 6) -> Any:
+    """Nested lists for JSON, with None for anything that is not finite."""
+    array = np.round(np.asarray(values, dtype=float), digits)
+    boxed = array.astype(object)
+    boxed[~np.isfinite(array)] = None
+    return boxed.tolist()
+
+
+def axis(title: str, **options: Any) -> dict[str, Any]:
+    return {"title": {"text": title, "standoff": 8}, "automargin": True, **options}
+
+
+def categories(title: str, **options: Any) -> dict[str, Any]:
+    """An axis of names, which stay names even when they look like numbers."""
+    return axis(title, type="category", showgrid=False, **options)
+
+
+def figure(
+    traces: Iterable[dict[str, Any]],
+    x: dict[str, Any],
+    y: dict[str, Any],
+    height: int = 320,
+    **layout: Any,
+) -> Figure:
+    frame = {
+        "xaxis": x,
+        "yaxis": y,
+        "height": height,
+        "margin": {"l": 10, "r": 16, "t": 30, "b": 10},
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "hovermode": "closest",
+    }
+    return {"data": list(traces), "layout": frame | layout}
+
+
+def level_line(value: float, label: str, across: str = "y") -> dict[str, Any]:
+    """A dashed reference line at a height, or with `across="x"` at a position."""
+    along = "x" if across == "y" else "y"
+    return {
+        "type": "line",
+        f"{along}ref": "paper",
+        f"{along}0": 0,
+        f"{along}1": 1,
+        f"{across}0": value,
+        f"{across}1": value,
+        "line": {"color": GREY, "dash": "dash", "width": 1},
+        "label": {"text": label, "textposition": "start", "font": {"size": 11}},
+    }

@@ -1,0 +1,83 @@
+"""Running an analysis in a worker, with progress and Stop, and remembering its result."""
+
+from collections.abc import Callable
+from concurrent.futures import wait
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from mono_core.jobs import tasks
+from mono_core.jobs.job import Job, State
+from mono_core.ui.visit import current_visit, shared_pool
+from mono_core.ui.widgets import plain
+
+T = TypeVar("T")
+
+TICK_SECONDS = 0.4
+# Most analyses end within this, and then the page never shows a progress bar.
+_PATIENCE_SECONDS = 0.25
+
+
+@dataclass(eq=False)
+class _Computation:
+    request: tuple[Any, ...]
+    job: Job
+
+
+def compute(
+    slot: str, doing: str, function: Callable[..., T], *arguments: Any, progress: bool = True
+) -> T | None:
+    """`function(*arguments)`, or None while it runs. It starts again when the arguments change.
+
+    With `progress`, the function takes `keep_going` as one more argument.
+    """
+    visit, pool = current_visit(), shared_pool()
+    request = (function, *arguments)
+    held: _Computation | None = visit.memory.get(slot)
+    if held is None or held.request != request:
+        if held:
+            pool.stop(held.job)
+        task = tasks.with_progress if progress else tasks.silently
+        held = visit.memory[slot] = _Computation(
+            request, pool.submit(visit.identity, task, *request)
+        )
+        wait([held.job.future], _PATIENCE_SECONDS)
+    job = held.job
+    if job.active:
+        _progress(slot, doing, job)
+        return None
+    if job.state is State.FAILED:
+        st.error(plain(job.error), icon=":material/error:")
+    elif job.stop_asked:
+        st.info("Stopped early." + (" This is the result so far." if job.result else ""))
+    if (job.stop_asked or job.lost) and st.button("Run again", key=f"again-{slot}"):
+        del visit.memory[slot]
+        st.rerun()
+    result: T | None = job.result
+    return result
+
+
+def remembered(slot: str, function: Callable[..., T], *arguments: Any) -> T:
+    """`function(*arguments)` for quick work, done here and kept until the arguments change."""
+    memory = current_visit().memory
+    if slot not in memory or memory[slot][0] != (function, *arguments):
+        memory[slot] = ((function, *arguments), function(*arguments))
+    result: T = memory[slot][1]
+    return result
+
+
+def waiting_text(job: Job) -> str:
+    place = shared_pool().place(job)
+    return f"waiting, number {place} in the queue" if place else ""
+
+
+@st.fragment(run_every=TICK_SECONDS)
+def _progress(slot: str, doing: str, job: Job) -> None:
+    if not job.active:
+        st.rerun()
+    done, total = job.updates[-1] if job.updates else (0, 0)
+    detail = waiting_text(job) or (f"{done:,} of {total:,}" if total else "working")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(done / max(total, 1), f"{doing}: {detail}")
+        st.button("Stop", key=f"stop-{slot}", on_click=shared_pool().stop, args=(job,))

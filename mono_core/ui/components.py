@@ -1,0 +1,61 @@
+"""The two custom components: charts that update in place, and a graph that can be clicked."""
+
+from collections.abc import Callable, Collection
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from mono_core.model.network import Network
+from mono_core.plots.figure import Figure
+from mono_core.plots.graph import Marks, graph_svg
+
+# The version in the name lets browsers keep the file for good.
+PLOTLY_PATH = f"monolab/plotly-{version('plotly')}.min.js"
+
+
+@cache
+def asset(name: str) -> str:
+    return (Path(__file__).parent / "assets" / name).read_text(encoding="utf-8")
+
+
+@st.cache_resource(show_spinner=False)
+def _component(name: str, runtime: int) -> Callable[..., Any]:
+    """Components belong to a Streamlit runtime, of which tests make many."""
+    if name == "chart":
+        return st.components.v2.component("chart", js=asset("chart.js"), isolate_styles=False)
+    return st.components.v2.component(
+        "graph", html='<div class="graph"></div>', css=asset("graph.css"), js=asset("graph.js")
+    )
+
+
+def _mount(name: str, **arguments: Any) -> Any:
+    runtime = st.runtime.get_instance().bidi_component_registry
+    return _component(name, id(runtime))(**arguments)
+
+
+def chart(figure: Figure, name: str, how_to_read: str, formula: str = "") -> None:
+    """`name` is unique on the page, and is also the name of a downloaded picture."""
+    data = {"figure": figure, "name": name, "description": how_to_read, "script": PLOTLY_PATH}
+    _mount("chart", key=f"chart-{name}", data=data, height=figure["layout"]["height"])
+    st.caption(how_to_read, help=formula or None)
+
+
+def graph(
+    network: Network,
+    key: str,
+    marks: Marks | None = None,
+    clickable: Collection[str] = (),
+    on_click: Callable[[str], None] = lambda name: None,
+) -> None:
+    """`on_click` gets the node's name before the page runs again."""
+
+    def clicked() -> None:
+        position = st.session_state[key].get("clicked")
+        if position in range(len(network.nodes)) and network.nodes[position].name in clickable:
+            on_click(network.nodes[position].name)
+
+    svg = graph_svg(network, marks, clickable=clickable)
+    _mount("graph", key=key, data={"svg": svg}, on_clicked_change=clicked)

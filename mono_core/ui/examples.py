@@ -1,0 +1,77 @@
+"""Ready workspaces: a preset with data to go with it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mono_core import catalog
+from mono_core.data.simulation import simulate
+from mono_core.model.network import Network
+from mono_core.workspace import Dataset, Model
+
+RANDOM_TABLES = "random"
+
+
+@dataclass(frozen=True)
+class Example:
+    preset: str
+    title: str
+    button: str
+    pitch: str
+    people: int
+    training_rows: int | None
+
+
+EXAMPLES = (
+    Example(
+        "small-ternary",
+        "The small model",
+        "the small model",
+        "Two skills and four items. Learn from 30 simulated students, and check against the truth.",
+        1030,
+        30,
+    ),
+    Example(
+        "kim-example",
+        "Kim's Example 2.1",
+        "Kim's example",
+        "Three skills that build on each other. Learn from 100 simulated students.",
+        1100,
+        100,
+    ),
+    Example(
+        "ecpe",
+        "ECPE, a real test",
+        "ECPE",
+        "28 questions of English grammar. Learn from 160 people, and score the other 2,762.",
+        2922,
+        160,
+    ),
+)
+
+
+def preset_model(name: str, seed: int = 0) -> Model:
+    network, entry = catalog.preset(name, seed), catalog.PRESETS[name]
+    return Model(
+        network, entry.title, "from the paper" if entry.build().has_tables else RANDOM_TABLES
+    )
+
+
+def generated_data(network: Network, people: int, seed: int, missing_rate: float = 0.0) -> Dataset:
+    # A stream of its own, so that the people do not share their luck with tables of this seed.
+    responses = simulate(network, people, np.random.default_rng([seed, 1]), missing_rate)
+    return Dataset(responses, f"Simulated, seed {seed}", truth=network)
+
+
+def sample_data(name: str) -> Dataset:
+    credit = f"Data: {catalog.SAMPLES[name]}."
+    return Dataset(catalog.sample(name)[0], catalog.PRESETS[name].title, notes=(credit,))
+
+
+def example_parts(example: Example, seed: int = 0) -> tuple[Model, Dataset]:
+    model = preset_model(example.preset, seed)
+    if example.preset in catalog.SAMPLES:
+        data = sample_data(example.preset)
+    else:
+        data = generated_data(model.network, example.people, seed)
+    return model, replace(data, training_rows=example.training_rows, split_seed=seed)

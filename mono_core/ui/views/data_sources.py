@@ -1,0 +1,50 @@
+"""Ways to get responses: simulate them, load a real test, or upload a file."""
+
+import streamlit as st
+
+from mono_core import catalog
+from mono_core.formats.inputs import Source, with_model
+from mono_core.formats.scores import Coding
+from mono_core.formats.sheet import read_sheet
+from mono_core.limits import LIMITS
+from mono_core.ui import widgets
+from mono_core.ui.examples import generated_data, preset_model, sample_data
+from mono_core.workspace import Dataset, Workspace
+
+
+def data_sources(workspace: Workspace) -> None:
+    views = {"Generate": _generate, "Sample": _sample, "Upload": _upload}
+    with st.container(border=True), widgets.reported():
+        views[widgets.tabs("data-source", *views)](workspace)
+
+
+def _generate(workspace: Workspace) -> None:
+    with widgets.row():
+        people = widgets.number("People", "generate-rows", 200, 10, LIMITS.rows, step=10, width=170)
+        missing = widgets.number("Missing rate", "generate-missing", 0.0, 0.0, 0.95, step=0.05)
+        seed = widgets.seed_input("generate-seed")
+        pressed = st.button("Generate data", type="primary")
+    st.caption("People are drawn from the network's current tables, which then count as the truth.")
+    if pressed:
+        workspace.change(dataset=generated_data(workspace.network, people, seed, missing))
+        st.rerun()
+
+
+def _sample(workspace: Workspace) -> None:
+    for name in catalog.SAMPLES:
+        preset = catalog.PRESETS[name]
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.button(f"Load {preset.title}", width=220):
+                workspace.change(preset_model(name), sample_data(name))
+                st.rerun()
+            st.caption(f"{preset.about} Its network is loaded too.")
+
+
+def _upload(workspace: Workspace) -> None:
+    upload = widgets.upload(
+        "A row per person, a column per item", "responses", ["csv", "tsv", "txt"]
+    )
+    if upload and st.button("Use these responses", type="primary"):
+        inputs = with_model(Source(upload.name, read_sheet(upload)), workspace.network, Coding())
+        workspace.change(dataset=Dataset(inputs.responses, upload.name, notes=inputs.notes))
+        st.rerun()

@@ -1,0 +1,112 @@
+"""Finished fits: how they compare, and what each learned."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from mono_core.analysis.distances import best_relabelled
+from mono_core.formats.frames import table_frame
+from mono_core.formats.model_file import model_bytes
+from mono_core.learners.registry import LEARNERS
+from mono_core.plots.tables import recovery_figure
+from mono_core.ui import widgets
+from mono_core.ui.background import remembered
+from mono_core.ui.components import chart
+from mono_core.ui.views.table_editor import order_chart
+from mono_core.workspace import FitRecord, Workspace
+
+_TIPS = {
+    "Training LL": "The log-likelihood of the rows that it learned from. Higher is better.",
+    "Held-out LL": "The log-likelihood of rows that it never saw: the fair test.",
+    "KL joint": "How far its distribution of answer patterns lies from the true one. 0 is perfect.",
+    "KL tables": "The mean KL divergence of the items' rows from the true ones. 0 is perfect.",
+}
+
+
+def ranked(records: list[FitRecord]) -> list[FitRecord]:
+    """Best first: by the held-out rows or the truth where there are any."""
+
+    def standing(record: FitRecord) -> tuple[float, float]:
+        appraisal, fit = record.appraisal, record.appraisal.fit
+        if appraisal.held_out is not None:
+            return 0, -appraisal.held_out
+        if appraisal.distances:
+            return 0, appraisal.distances.kl_joint
+        return fit.violations > 0, -fit.log_likelihood
+
+    return sorted(records, key=standing)
+
+
+def leaderboard(workspace: Workspace) -> None:
+    current = ranked(workspace.current_fits)
+    outdated = [record for record in workspace.fits if record not in current]
+    if current:
+        widgets.section("Leaderboard")
+        _table(current, "leaderboard")
+        _inspect(workspace, current)
+    if outdated:
+        with st.expander(f"{len(outdated)} outdated fits, made before the network or data changed"):
+            _table(outdated, "outdated-fits")
+
+
+def _table(records: list[FitRecord], name: str) -> None:
+    rows = []
+    for record in records:
+        fit, distances = record.appraisal.fit, record.appraisal.distances
+        rows.append(
+            {
+                "Fit": record.label,
+                "Training LL": fit.log_likelihood,
+                "Held-out LL": record.appraisal.held_out,
+                "Violations": fit.violations,
+                "KL joint": distances and distances.kl_joint,
+                "KL tables": distances and distances.kl_tables,
+                "Iterations": fit.iterations,
+                "Seconds": fit.seconds,
+                "Why it stopped": str(fit.ending),
+            }
+        )
+    frame = pd.DataFrame(rows).dropna(axis=1, how="all")
+    widgets.table(frame, name, {"Training LL": "%,.2f", "Held-out LL": "%,.2f"}, _TIPS)
+    if any(record.appraisal.held_out == -np.inf for record in records):
+        st.caption("A held-out −∞ means that the fit gives some held-out row a probability of 0.")
+
+
+def _inspect(workspace: Workspace, records: list[FitRecord]) -> None:
+    widgets.section("What it learned")
+    network = workspace.network
+    with widgets.row():
+        by_label = {record.label: record for record in records}
+        record = by_label[st.selectbox("Fit", list(by_label), width=260)]
+        name = widgets.choice("Node", "inspect-node", [*network.items, *network.skills], width=200)
+        in_use = workspace.model.origin.endswith(record.label)
+        tip = "Make these the network's tables."
+        if st.button(
+            "In use" if in_use else "Use this fit", type="primary", disabled=in_use, help=tip
+        ):
+            workspace.use_fit(record)
+            st.rerun()
+        widgets.download("Model file", "fit.json", lambda: model_bytes(record.network))
+    truth = workspace.dataset.truth_for(network) if workspace.dataset else None
+    learned = record.network
+    left, right = st.columns(2, gap="medium")
+    if truth is None:
+        with left:
+            widgets.table(table_frame(learned, name).add_prefix("P(").add_suffix(")"), "learned")
+        with right:
+            order_chart(learned, name)
+        return
+    relabelled = not LEARNERS[record.learner].ordered
+    if relabelled:
+        learned = remembered("relabelled", best_relabelled, truth, learned)
+    with left:
+        pair = {"learned": table_frame(learned, name), "true": table_frame(truth, name)}
+        frames = [frame.add_prefix(f"{kind} ") for kind, frame in pair.items()]
+        widgets.table(pd.concat([f.set_axis(frames[0].index) for f in frames], axis=1), "learned")
+    with right:
+        chart(
+            recovery_figure(truth, learned, record.learner, name),
+            "learned-and-true",
+            "Each dot is one probability; on the diagonal it was learned exactly."
+            + " This learner's skill levels are relabelled to match the truth." * relabelled,
+        )
