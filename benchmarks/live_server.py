@@ -1,0 +1,85 @@
+"""The real server and a real browser on 127.0.0.1, for the benchmarks and the browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+ROOT = Path(__file__).resolve().parent.parent
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    process: subprocess.Popen[bytes]
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def wait_for_port(port: int, process: subprocess.Popen[bytes]) -> None:
+    deadline = time.monotonic() + 90
+    while process.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.03)
+    raise RuntimeError(f"Nothing came up on port {port}.")
+
+
+@contextmanager
+def running(command: list[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **options)
+    try:
+        yield process
+    finally:
+        process.terminate()
+        try:
+            process.wait(20)
+        except subprocess.TimeoutExpired:
+            process.kill()
+
+
+@contextmanager
+def server(*flags: str, **environment: str) -> Iterator[Server]:
+    port = free_port()
+    command = [sys.executable, "-m", "mono_core", "app", "--port", str(port), *flags]
+    settings = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | environment
+    with running(command, cwd=ROOT, env=settings) as process:
+        wait_for_port(port, process)
+        yield Server(f"http://127.0.0.1:{port}/", process)
+
+
+def find_browser() -> str | None:
+    return os.environ.get("MONOLAB_BROWSER") or next(
+        filter(None, map(shutil.which, _BROWSERS)), None
+    )
+
+
+@contextmanager
+def browser() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=find_browser())
+        try:
+            yield chromium
+        finally:
+            chromium.close()
+
+
+def open_page(page: Page, title: str) -> None:
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+    page.locator("h1", has_text=title).wait_for()
+    page.locator("[data-test-script-state=notRunning]").wait_for()

@@ -1,0 +1,117 @@
+"""The engine's and the learners' speed, with each baseline measured in the same run."""
+
+import subprocess
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import psutil
+from dense import dense_iteration
+from harness import report, run, seconds
+
+from mono_core import catalog
+from mono_core.data.patterns import Patterns
+from mono_core.data.simulation import simulate
+from mono_core.formats.export import csv_bytes
+from mono_core.formats.frames import responses_frame
+from mono_core.formats.model_file import model_bytes
+from mono_core.learners.driver import pose
+from mono_core.learners.em import m_step
+from mono_core.learners.settings import Settings
+from mono_core.model.network import Network
+from mono_core.model.random_tables import randomise
+from mono_core.model.structures import isotone_node, random_structure
+
+EXAM = catalog.preset("exam")
+
+
+@cache
+def sample(network: Network, rows: int, missing_rate: float = 0.0) -> Patterns:
+    return simulate(network, rows, np.random.default_rng(1), missing_rate).patterns
+
+
+def iteration_seconds(network: Network, rows: int, repeats: int = 5) -> float:
+    """An E-step, an M-step and the violation count."""
+    problem = pose(network, sample(network, rows), Settings(learner="em"))
+    layout = problem.engine.layout
+    tables = layout.flatten(network)
+    return seconds(
+        lambda: layout.violation_count(m_step(problem, tables, problem.engine.expect(tables))),
+        repeats,
+    )
+
+
+@cache
+def dense_seconds(network: Network) -> float:
+    return seconds(lambda: dense_iteration(network, sample(network, 20_000)), 2)
+
+
+def _against_dense(name: str, network: Network, target: int | None) -> None:
+    ours, dense = iteration_seconds(network, 20_000), dense_seconds(network)
+    measured = f"{ours:.3f} s against {dense:.2f} s: {dense / ours:.0f} times"
+    goal = (f"{target} times", dense / ours >= target) if target else ()
+    report(f"EM iteration against the dense product, {name}, 20,000 rows", measured, *goal)
+
+
+def exam_iteration() -> None:
+    _against_dense("exam model", EXAM, 15)
+    rng = np.random.default_rng(0)
+    tangled = random_structure(rng, skills=8, items=37, levels=3, scores=3, most_parents=4)
+    _against_dense("the same size with 1 to 4 random parents", randomise(tangled, rng), None)
+
+
+def exam_memory() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        model, data = Path(folder, "exam.json"), Path(folder, "exam.csv")
+        model.write_bytes(model_bytes(EXAM))
+        data.write_bytes(
+            csv_bytes(responses_frame(simulate(EXAM, 20_000, np.random.default_rng(1))))
+        )
+        command = [
+            sys.executable,
+            "-m",
+            "mono_core",
+            "fit",
+            data,
+            "--model",
+            model,
+            "--max-iter",
+            "9",
+        ]
+        process, peak = psutil.Popen(command, stdout=subprocess.DEVNULL), 0.0
+        while process.poll() is None:
+            peak = max(peak, process.memory_info().rss / 2**20)
+    report(
+        "Peak memory of `monolab fit`, exam model, 20,000 rows",
+        f"{peak:.0f} MB",
+        "500 MB",
+        peak < 500,
+    )
+
+
+def scaling() -> None:
+    ratio = iteration_seconds(EXAM, 200_000) / iteration_seconds(EXAM, 20_000)
+    report("Exam model, 200,000 rows against 20,000", f"{ratio:.1f} times", "12", ratio <= 12)
+    small = catalog.preset("small-ternary")
+    ratio = iteration_seconds(small, 1_000_000, 500) / iteration_seconds(small, 1_000, 500)
+    report("Small model, 1,000,000 rows against 1,000", f"{ratio:.2f} times", "2", ratio <= 2)
+
+
+def twenty_skills() -> None:
+    skills = [isotone_node(f"S{k}", True, 2) for k in range(20)]
+    items = [
+        isotone_node(f"X{k}-{width}", False, 2, [f"S{j}" for j in range(k, min(k + width, 20))])
+        for k in range(20)
+        for width in (1, 2, 3)
+    ]
+    network = randomise(Network((*skills, *items)), np.random.default_rng(0))
+    taken = iteration_seconds(network, 20_000)
+    report(
+        "EM iteration, 20 skills, 60 items on neighbouring skills, 20,000 rows", f"{taken:.3f} s"
+    )
+
+
+if __name__ == "__main__":
+    run(exam_iteration, exam_memory, scaling, twenty_skills)

@@ -1,0 +1,102 @@
+import oracle
+import pytest
+
+from app import PAGES
+from mono_core.errors import InputError
+from mono_core.learners.registry import LEARNERS
+from mono_core.model import presets
+from mono_core.model.network import Network
+from mono_core.model.structures import isotone_node
+from mono_core.ui.examples import EXAMPLES
+from mono_core.ui.views.network_sources import with_random_tables
+from mono_core.ui.views.table_editor import typed_into
+
+EVERY_PAGE = [page[0] for section in PAGES.values() for page in section]
+ODD_NETWORKS = {
+    "no skill": Network((isotone_node("A", False, 2), isotone_node("B", False, 3, ["A"]))),
+    "no item": Network((isotone_node("A", True, 2),)),
+    "observed parents": oracle.random_network(5),
+}
+
+
+def test_every_page_opens_on_a_working_example(dashboard):
+    for page in EVERY_PAGE:
+        dashboard.open(page)
+        assert len(dashboard.app.title) == 1
+        assert dashboard.errors == [], page
+
+
+@pytest.mark.parametrize("shape", ODD_NETWORKS)
+def test_no_page_fails_on_an_odd_network(dashboard, shape):
+    dashboard.workspace.change(with_random_tables(ODD_NETWORKS[shape], shape))
+    assert "do not fit this network" in dashboard.open("learn").text or shape == "no item"
+    for _ in ("with the old data", "with its own"):
+        for page in EVERY_PAGE:
+            assert not any("went wrong" in error for error in dashboard.open(page).errors), page
+        dashboard.open("data").press("Generate data")
+
+
+def test_an_example_ends_in_a_leaderboard_and_a_fit_can_be_used(dashboard):
+    dashboard.press(f"Run {EXAMPLES[1].button}").open("learn")
+    board = dashboard.table("leaderboard")
+    assert len(board) == len(LEARNERS)
+    assert board["Held-out LL"].is_monotonic_decreasing
+    assert board["KL joint"].notna().all()
+    dashboard.press("Use this fit")
+    assert dashboard.workspace.model.origin == f"learned by {board['Fit'][0]}"
+    dashboard.open("data").press("Generate data")
+    assert f"{len(LEARNERS)} outdated" in dashboard.text
+
+
+def test_editing_and_undo(dashboard):
+    dashboard.open("network").set(node_view="Add a node")
+    dashboard.widget("text_input", "Name of the new node").set_value("<b>Q5</b>")
+    dashboard.widget("multiselect", "Parents").set_value(["S1"])
+    assert dashboard.press("Add node").workspace.network["<b>Q5</b>"].parents == ("S1",)
+
+    dashboard.set(node_view="Arrows")
+    dashboard.widget("selectbox", "New arrow from").set_value("<b>Q5</b>")
+    dashboard.widget("selectbox", "to").set_value("S1")
+    before = dashboard.workspace.network
+    assert "cycle: " in dashboard.press("Add arrow").errors[0]
+    assert dashboard.workspace.network is before
+    assert "<b>Q5</b>" not in dashboard.press("Undo").workspace.network
+
+
+def test_a_renamed_item_keeps_its_answers(dashboard):
+    dashboard.open("network").set(node_view="Name and states")
+    dashboard.widget("text_input", "Name").set_value("Úloha")
+    workspace = dashboard.press("Apply").workspace
+    assert "Úloha" in workspace.dataset.responses.matched_to(workspace.network).items
+    assert workspace.dataset.truth_for(workspace.network)
+
+
+def test_a_broken_table_is_marked_and_repaired(dashboard):
+    workspace = dashboard.workspace
+    workspace.edit(typed_into(workspace.network, "X2", {0: {1: 0.0, 2: 0.99}}))
+    assert "violations. The worst" in dashboard.open("network").text
+    assert dashboard.figures["table"].data[-1].name == "out of order"
+    assert oracle.violations(dashboard.press("Repair").workspace.network) == 0
+    with pytest.raises(InputError, match=r"row 1.*more than 1"):
+        typed_into(workspace.network, "X2", {0: {1: 0.6, 2: 0.6}})
+
+
+def test_every_source_of_a_network(dashboard):
+    dashboard.open("network").set(preset="fraction").press("Load preset")
+    assert len(dashboard.workspace.dataset.responses) == 536
+    dashboard.set(network_source="Random", random_shape=True, random_items=12).press("Draw network")
+    assert len(dashboard.workspace.network.items) == 12
+    dashboard.set(network_source="Q-matrix").upload(
+        "network-q-matrix", "q.csv", b"item,a\nx,1\ny,-1"
+    )
+    assert dashboard.press("Build network").workspace.network["y"].effects == ("-",)
+    dashboard.set(network_source="File").upload("network-file", "m.json", b"{")
+    assert "m.json: This is not valid JSON" in dashboard.errors[0]
+    assert dashboard.workspace.network.items == ("x", "y")
+
+
+def test_a_training_subset_holds_the_rest_out(dashboard):
+    dashboard.workspace.change(with_random_tables(presets.kim_example(), "Kim"))
+    dashboard.open("data").set(generate_rows=50).press("Generate data")
+    dashboard.widget("number_input", "People to learn from").set_value(20)
+    assert [len(part) for part in dashboard.run().workspace.dataset.parts] == [20, 30]
