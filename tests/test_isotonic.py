@@ -62,3 +62,11 @@ def test_repair_leaves_monotone_tables_alone():
     network = randomise(presets.small_model(3), np.random.default_rng(0))
     for before, after in zip(network, repair(network)):
         np.testing.assert_array_equal(before.table, after.table)
+
+
+def test_a_wrong_answer_from_the_dual_solver_is_caught(monkeypatch):
+    monkeypatch.setattr(
+        "mono_core.learners.isotonic.nnls", lambda a, b, **_: (np.ones(a.shape[1]), 0)
+    )
+    fitted = falling_regression(np.array([0.3, 0.6, 0.2, 0.5]), np.ones(4), (2, 2))
+    np.testing.assert_allclose(fitted, [0.45, 0.45, 0.35, 0.35], atol=1e-7)

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.optimize import nnls
 
 from mono_core.arrays import Floats, Ints
+from mono_core.learners import interior_point
 from mono_core.model import order
 from mono_core.model.layout import Layout
 from mono_core.model.network import Network
@@ -14,25 +15,47 @@ from mono_core.model.order import Shape
 
 # A row that nobody reached still needs a weight, or the dual problem is singular.
 _LEAST_RELATIVE_WEIGHT = 1e-10
+_MOST_CELLS_FOR_NNLS = 100
 ROUNDING = 1e-13
 
 
 def falling_regression(values: Floats, weights: Floats, shape: Shape) -> Floats:
-    """The weighted least-squares fit to a flat grid that never rises along any axis.
-
-    The dual is a non-negative least-squares problem with one multiplier per neighbouring pair.
-    """
+    """The weighted least-squares fit to a flat grid of probabilities that never rises."""
+    if not shape:
+        return values
     heaviest = weights.max()
-    relative = weights / heaviest if heaviest > 0 else np.ones_like(weights)
-    root = np.sqrt(np.maximum(relative, _LEAST_RELATIVE_WEIGHT))
+    relative = (
+        np.maximum(weights / heaviest, _LEAST_RELATIVE_WEIGHT) if heaviest > 0 else weights + 1
+    )
+    if (
+        len(values) <= _MOST_CELLS_FOR_NNLS
+        and (fitted := _by_dual(values, relative, shape)) is not None
+    ):
+        return fitted
+    # The regression is also the most likely binary table for these counts.
+    counts = np.column_stack([values, np.maximum(1 - values, 0)]) * relative[:, None]
+    return interior_point.maximise([(shape, counts[None])], 0.0)[0][0, :, 0]
+
+
+def _by_dual(values: Floats, weights: Floats, shape: Shape) -> Floats | None:
+    """The dual is a non-negative least-squares problem, with a multiplier per neighbouring pair.
+
+    A grid's cycles make it rank-deficient, and SciPy's solver then now and again returns a point
+    that is not optimal. So the optimality conditions are checked, and None means that they failed.
+    """
+    root = np.sqrt(weights)
     scaled = _incidence(shape) / root[:, None]
     scaled /= np.sqrt((scaled * scaled).sum(axis=0))
     multipliers, _ = nnls(scaled, -root * values, maxiter=50 * scaled.shape[1])
-    fitted = (values + scaled @ multipliers / root).reshape(shape)
+    residual = scaled @ multipliers + root * values
+    slopes = residual @ scaled
+    if slopes.min() < -1e-12 or multipliers @ slopes > 1e-12:
+        return None
+    fitted = (residual / root).reshape(shape)
     # Rounding, magnified in the lightest rows, can leave the order broken by a hair.
     for axis in range(len(shape)):
         fitted = np.minimum.accumulate(fitted, axis=axis)
-    return np.clip(fitted.ravel(), values.min(), values.max())
+    return fitted.ravel().clip(values.min(), values.max())
 
 
 @lru_cache(maxsize=32)

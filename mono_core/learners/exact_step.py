@@ -1,0 +1,51 @@
+"""The exact constrained M-step: the monotone tables that maximise Σ N log θ."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from mono_core.arrays import Floats, Ints
+from mono_core.learners import interior_point
+from mono_core.learners.isotonic import ROUNDING, falling_regression, grids_by_shape
+from mono_core.model import order
+from mono_core.model.layout import Layout
+from mono_core.model.order import Shape
+
+# For a binary node the isotonic regression is the maximum, and up to this size it is quicker.
+_MOST_CELLS_FOR_REGRESSION = 32
+
+
+class ExactStep:
+    """Grids whose plain shares are in order already, as most are, cost next to nothing."""
+
+    def __init__(self, layout: Layout, epsilon: float) -> None:
+        self._layout, self._epsilon = layout, epsilon
+        self._grids = grids_by_shape(layout)
+
+    def __call__(self, counts: Floats, tables: Floats) -> Floats:
+        """A row with no counts stays as in `tables`, as far as the order lets it."""
+        totals = self._layout.row_totals(counts)
+        result = np.divide(counts, totals, out=tables.copy(), where=totals > 1e-300)
+        batches: dict[int, list[tuple[Shape, Ints]]] = defaultdict(list)
+        for (shape, states), entries in self._grids.items():
+            broken = entries[self._needs_solving(shape, result[entries])]
+            if states == 2 and entries.shape[1] <= _MOST_CELLS_FOR_REGRESSION:
+                for low, high in broken.transpose(0, 2, 1):
+                    fitted = falling_regression(result[low], totals[low], shape)
+                    result[low] = fitted.clip(self._epsilon, 1 - self._epsilon)
+                    result[high] = 1 - result[low]
+            elif len(broken):
+                # A batch pays for its widest band in every row, so very wide grids go apart.
+                width = interior_point.bandwidth(shape, states)
+                batches[(width > 30) + (width > 120)].append((shape, broken))
+        for batch in batches.values():
+            solved = interior_point.maximise([(s, counts[e]) for s, e in batch], self._epsilon)
+            for (_, entries), probabilities in zip(batch, solved):
+                result[entries] = probabilities / probabilities.sum(axis=-1, keepdims=True)
+        return result
+
+    def _needs_solving(self, shape: Shape, shares: Floats) -> Ints:
+        below = shares[..., :1] if shares.shape[-1] == 2 else order.cumulative(shares)
+        lower, higher = order.neighbour_pairs(shape)
+        broken = np.any(below[:, higher] - below[:, lower] > ROUNDING, axis=(1, 2))
+        return broken | np.any(shares < self._epsilon, axis=(1, 2)) if self._epsilon else broken
