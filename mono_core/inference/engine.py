@@ -1,7 +1,9 @@
 """Likelihoods, expected counts and posteriors of fixed answer patterns, under any tables."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -21,11 +23,16 @@ from mono_core.inference.plan import make_plan
 from mono_core.model.layout import Layout
 
 # Rows go through in chunks whose tensors hold about this many numbers, to stay in the cache.
-_CHUNK_CELLS = 600_000
+_CHUNK_CELLS = 800_000
 _MOST_CHUNK_ROWS = 4096
+_LEAST_WORK_FOR_THREADS = 3_000_000
 _MOST_KEPT_INDICATOR_CELLS = 16_000_000
 # A scaled sum below this may have lost terms to underflow, so its row is redone in logarithms.
 _SMALLEST_SAFE = 1e-250
+
+# Once glibc has freed a block this large, it keeps smaller ones for reuse. Otherwise it returns
+# each chunk's tensors to the system, and fetching them again can double the time of a pass.
+np.empty(4_000_000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +54,7 @@ class _Weights:
 class Engine:
     """Built once for a structure and its patterns; each method is then one pass over them."""
 
-    def __init__(self, layout: Layout, patterns: Patterns) -> None:
+    def __init__(self, layout: Layout, patterns: Patterns, threads: int = 1) -> None:
         network = layout.network
         self.layout, self.patterns = layout, patterns
         columns = np.ascontiguousarray(patterns.codes.T)
@@ -59,20 +66,23 @@ class Engine:
         self._entries = np.concatenate([design.entries.ravel() for design in self._designs])
         self._contraction = Contraction(self.plan)
         width = sum(design.width for design in self._designs)
-        fitting = max(_CHUNK_CELLS // (self.plan.stored_cells + width // 4), 8)
-        affordable = max(20_000_000 // (self.plan.work + width), 1)
+        # Too few rows to a chunk waste time in NumPy's loops, and too many waste memory.
+        fitting = max(_CHUNK_CELLS // (self.plan.stored_cells + width // 4), 256)
+        affordable = max(8_000_000 // (self.plan.work + width), 1)
         pieces = -(-rows // min(fitting, affordable, _MOST_CHUNK_ROWS))
         self._chunks = [slice(rows * k // pieces, rows * (k + 1) // pieces) for k in range(pieces)]
+        threaded = threads > 1 and pieces > 1 and rows * self.plan.work > _LEAST_WORK_FOR_THREADS
+        self._map: Callable[..., Iterator[Any]] = (
+            ThreadPoolExecutor(threads).map if threaded else map
+        )
         self._kept: dict[int, list[Floats]] = {}
         self._keeps_indicators = rows * width <= _MOST_KEPT_INDICATOR_CELLS
 
     def log_likelihoods(self, tables: Floats) -> Floats:
         """(patterns,), with −inf for a pattern that the tables make impossible."""
         weights = self._weights(tables)
-        found = np.empty(len(self.patterns))
-        for rows in self._chunks:
-            found[rows] = self._pass(weights, rows, None)[0]
-        return found
+        logs = self._map(lambda rows: self._pass(weights, rows, None)[0], self._chunks)
+        return np.concatenate([np.empty(0), *logs])
 
     def log_likelihood(self, tables: Floats) -> float:
         return float(self.log_likelihoods(tables) @ self.patterns.counts)
@@ -80,17 +90,21 @@ class Engine:
     def expect(self, tables: Floats) -> Expectation:
         """The E-step: the log-likelihood and every table's expected counts."""
         weights = self._weights(tables)
-        log_likelihood, sums = 0.0, np.zeros(len(self._entries))
-        for rows in self._chunks:
+
+        def chunk_sums(rows: slice) -> tuple[float, Floats]:
             people = self.patterns.counts[rows]
             logs, posteriors = self._pass(weights, rows, people)
-            log_likelihood += float(logs @ people)
-            sums += np.concatenate(
-                [
-                    (posterior.reshape(-1, len(people)) @ indicator.T).ravel()
-                    for posterior, indicator in zip(posteriors, self._indicators(rows))
-                ]
-            )
+            sums = [
+                (posterior.reshape(-1, len(people)) @ indicator.T).ravel()
+                for posterior, indicator in zip(posteriors, self._indicators(rows))
+            ]
+            return float(logs @ people), np.concatenate(sums)
+
+        # Added in the chunks' order, so that the number of threads never changes the result.
+        log_likelihood, sums = 0.0, np.zeros(len(self._entries))
+        for chunk_likelihood, chunk_counts in self._map(chunk_sums, self._chunks):
+            log_likelihood += chunk_likelihood
+            sums += chunk_counts
         counts = np.bincount(self._entries, sums, self.layout.size + 2)[:-2]
         return Expectation(log_likelihood, np.asarray(counts, dtype=float))
 
