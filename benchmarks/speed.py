@@ -1,5 +1,7 @@
 """The engine's and the learners' speed, with each baseline measured in the same run."""
 
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,12 +14,14 @@ from dense import dense_iteration
 from harness import report, run, seconds
 
 from mono_core import catalog
-from mono_core.data.patterns import Patterns
+from mono_core.data.patterns import Patterns, collapse
 from mono_core.data.simulation import simulate
+from mono_core.errors import counted
 from mono_core.formats.export import csv_bytes
 from mono_core.formats.frames import responses_frame
 from mono_core.formats.model_file import model_bytes
-from mono_core.learners.driver import pose
+from mono_core.jobs.slot import ONE_THREAD
+from mono_core.learners.driver import fit, pose
 from mono_core.learners.em import m_step
 from mono_core.learners.settings import Settings
 from mono_core.model.network import Network
@@ -113,5 +117,51 @@ def twenty_skills() -> None:
     )
 
 
+def ecpe_against_r() -> None:
+    """Needs Rscript with the package CDM, on PATH or named in MONOLAB_RSCRIPT."""
+    network = catalog.sample_structure("ecpe", shape="saturated")
+    codes = catalog.sample("ecpe")[0].codes
+    settings = Settings(prior=0, starts=1)
+    reached = fit(network, collapse(codes)[0], settings).log_likelihood
+    ours = seconds(lambda: fit(network, collapse(codes)[0], settings), 10)
+    what = f"Saturated ECPE to {reached:.2f}, one start, against R's CDM"
+    rscript = os.environ.get("MONOLAB_RSCRIPT") or shutil.which("Rscript")
+    if rscript is None:
+        report(what, f"{ours:.3f} s; R was not found")
+        return
+    command = [
+        rscript,
+        str(Path(__file__).with_name("cdm.R")),
+        *map(str, catalog.sample_files("ecpe")),
+    ]
+    theirs = float(subprocess.check_output(command, env=os.environ | ONE_THREAD).split()[-1])
+    measured = f"{ours:.3f} s against {theirs:.2f} s: {theirs / ours:.0f} times"
+    report(what, measured, "30 times", theirs / ours >= 30 and round(reached, 2) == -42739.71)
+
+
+def exam_fit() -> None:
+    budget = 20 * dense_seconds(EXAM)
+    for threads in (1, 2):
+        result = fit(EXAM, sample(EXAM, 20_000), Settings(), threads=threads)
+        what = f"Default fit, exam model, 20,000 rows, {counted(threads, 'core')}"
+        met = result.converged and result.seconds < budget
+        report(what, f"{result.seconds:.1f} s", f"20 dense iterations, {budget:.0f} s", met)
+
+
+def wide_fits() -> None:
+    for rows, missing_rate, sizes in (
+        (700, 0.0, {"skills": 15, "items": 25, "most_parents": 5}),
+        (5_000, 0.86, {"skills": 9, "items": 170, "most_parents": 2}),
+    ):
+        rng = np.random.default_rng(0)
+        network = randomise(random_structure(rng, **sizes), rng)
+        result = fit(network, sample(network, rows, missing_rate), Settings())
+        what = (
+            f"Default fit, {rows:,} rows × {sizes['items']} items of up to {sizes['most_parents']} "
+            f"random parents among {sizes['skills']} skills, {missing_rate:.0%} missing"
+        )
+        report(what, f"{result.seconds:.1f} s", "10 s", result.converged and result.seconds < 10)
+
+
 if __name__ == "__main__":
-    run(exam_iteration, exam_memory, scaling, twenty_skills)
+    run(exam_iteration, exam_memory, scaling, twenty_skills, ecpe_against_r, exam_fit, wide_fits)

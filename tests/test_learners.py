@@ -93,7 +93,7 @@ def test_every_learner_gets_the_same_start():
     assert np.ptp([result.trace[0].log_likelihood for result in fits]) < 1e-9
 
 
-@pytest.mark.parametrize("name", ["em", "irem", "qirem", "cobyla", "slsqp"])
+@pytest.mark.parametrize("name", ["monotone-em", "em", "irem", "qirem", "cobyla", "slsqp"])
 def test_epsilon_bounds_every_probability(name):
     network, patterns = small_class(10)
     result = fit(network, patterns, Settings(learner=name, epsilon=0.02, max_iter=200))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
+from loky import cpu_count
 from typer import Option
 
 from mono_core.arrays import Floats
@@ -44,6 +45,9 @@ def fit(
     margin: Annotated[float, Option(help="restricted-gradient: β.")] = Settings.margin,
     power: Annotated[float, Option(help="restricted-gradient: p.")] = Settings.power,
     raise_penalty: Annotated[bool, Option(help="Raise c until nothing is violated.")] = True,
+    threads: Annotated[
+        int | None, Option(min=1, max=64, help="For a large fit; all cores, up to 4.")
+    ] = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
@@ -83,7 +87,13 @@ def fit(
         watcher = _Terminal(advance, starts or LEARNERS[learner].starts)
         previous = signal.signal(signal.SIGINT, watcher.interrupt)
         try:
-            result = driver.fit(inputs.network, inputs.responses.patterns, settings, watcher)
+            result = driver.fit(
+                inputs.network,
+                inputs.responses.patterns,
+                settings,
+                watcher,
+                threads or min(cpu_count(), 4),
+            )
         finally:
             signal.signal(signal.SIGINT, previous)
     if out is not None:
@@ -97,7 +107,7 @@ class _Terminal(Watcher):
 
     def on_step(self, step: Step, best: Callable[[], Floats]) -> None:
         detail = (
-            f"start {step.start + 1}/{self._starts}, iteration {step.iteration}, "
+            f"start {step.start + 1}, iteration {step.iteration}, "
             f"log-likelihood {step.log_likelihood:.2f}, {step.violations} violations"
         )
         self._advance(step.start, self._starts, detail)

@@ -1,6 +1,7 @@
 """The one driver: defaults, restarts, and what a fit keeps when it is cut short."""
 
 from dataclasses import dataclass
+from math import inf
 from time import perf_counter
 from typing import TypeVar
 
@@ -17,6 +18,9 @@ from mono_core.model.layout import Layout
 from mono_core.model.network import Network
 
 T = TypeVar("T")
+
+# With much data, further starts cost the most and find the same optimum, so fewer are the default.
+_WORK_FOR_ALL_STARTS = 80_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,16 +52,21 @@ class Fit:
 
 
 def fit(
-    network: Network, patterns: Patterns, settings: Settings, watcher: Watcher | None = None
+    network: Network,
+    patterns: Patterns,
+    settings: Settings,
+    watcher: Watcher | None = None,
+    threads: int = 1,
 ) -> Fit:
     began = perf_counter()
     learner = learner_named(settings.learner)
-    problem = pose(network, patterns, settings)
+    problem = pose(network, patterns, settings, threads)
     kept: tuple[Run, Ending] | None = None
-    for number in range(_or_default(settings.starts, learner.starts)):
-        run = Run(problem, watcher or Watcher(), number, learner.ordered)
+    for number in range(problem.starts):
+        rival = kept[0].latest.merit if kept else -inf
+        run = Run(problem, watcher or Watcher(), number, learner.ordered, rival)
         ending = _complete(learner, run)
-        if kept is None or _standing(run) > _standing(kept[0]):
+        if kept is None or run.latest.merit > rival:
             kept = run, ending
         if ending is Ending.STOPPED:
             kept = kept[0], ending
@@ -83,7 +92,7 @@ def conclude(
     return Fit(learned, settings, round(problem.people), Ending.STOPPED, last.seconds, trace)
 
 
-def pose(network: Network, patterns: Patterns, settings: Settings) -> Problem:
+def pose(network: Network, patterns: Patterns, settings: Settings, threads: int = 1) -> Problem:
     """Check that the fit can be done, and fill in the learner's defaults."""
     learner = learner_named(settings.learner)
     if not (patterns.codes != MISSING).any():
@@ -95,9 +104,12 @@ def pose(network: Network, patterns: Patterns, settings: Settings) -> Problem:
             f"epsilon must be below 1/{widest.size}, because {quoted(widest.name)} has "
             f"{widest.size} states."
         )
+    engine = Engine(Layout(network), patterns, threads)
+    affordable = max(1, _WORK_FOR_ALL_STARTS // (len(patterns) * engine.plan.work))
     return Problem(
-        Engine(Layout(network), patterns),
+        engine,
         settings,
+        starts=_or_default(settings.starts, min(learner.starts, affordable)),
         epsilon=epsilon,
         max_iter=_or_default(settings.max_iter, learner.max_iter),
         tol=_or_default(settings.tol, learner.tol),
@@ -127,10 +139,6 @@ def _settle(run: Run) -> None:
         log_likelihood = best.step.log_likelihood
         bonus, penalty = best.merit - log_likelihood, best.merit - best.step.objective
         run.record(latest.step.iteration, "best", best.tables, log_likelihood, bonus, penalty)
-
-
-def _standing(run: Run) -> float:
-    return run.latest.merit
 
 
 def _or_default(value: T | None, default: T) -> T:

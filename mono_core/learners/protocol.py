@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from math import inf
 from time import perf_counter
 from typing import NamedTuple
 
 from mono_core.arrays import Floats
 from mono_core.inference.engine import Engine
 from mono_core.learners.isotonic import IsotonicStep
+from mono_core.learners.prior import Prior, order_aware_prior
 from mono_core.learners.settings import Settings
 
 
@@ -49,6 +51,7 @@ class Problem:
 
     engine: Engine
     settings: Settings
+    starts: int
     epsilon: float
     max_iter: int
     tol: float
@@ -61,6 +64,10 @@ class Problem:
     @cached_property
     def isotonic(self) -> IsotonicStep:
         return IsotonicStep(self.engine.layout)
+
+    @cached_property
+    def prior(self) -> Prior:
+        return order_aware_prior(self.engine.layout, self.engine.patterns)
 
     def has_converged(self, before: float, after: float) -> bool:
         return abs(after - before) < self.tol * self.people
@@ -80,10 +87,16 @@ class Point(NamedTuple):
 
 
 class Run:
-    """One start of one learner: its trace, and the best tables that it may return."""
+    """One start of one learner: its trace, and the best tables that it may return.
 
-    def __init__(self, problem: Problem, watcher: Watcher, number: int, ordered: bool) -> None:
+    `rival` is the merit of the best earlier start, which this one has to beat to be kept.
+    """
+
+    def __init__(
+        self, problem: Problem, watcher: Watcher, number: int, ordered: bool, rival: float = -inf
+    ) -> None:
         self.problem, self.number, self.ordered = problem, number, ordered
+        self.rival = rival
         self.trace: list[Step] = []
         self.best: Point | None = None
         self.latest: Point
@@ -149,4 +162,4 @@ class Learner:
     epsilon: float = 0.001
     max_iter: int = 1000
     tol: float = 1e-6
-    time_limit: float = float("inf")
+    time_limit: float = inf

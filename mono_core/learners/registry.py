@@ -5,6 +5,7 @@ from mono_core.learners.cobyla import COBYLA
 from mono_core.learners.em import EM
 from mono_core.learners.gradient import GRADIENT
 from mono_core.learners.irem import IREM
+from mono_core.learners.monotone_em import MONOTONE_EM
 from mono_core.learners.protocol import Learner
 from mono_core.learners.qirem import QIREM
 from mono_core.learners.restricted_gradient import RESTRICTED_GRADIENT
@@ -12,7 +13,7 @@ from mono_core.learners.slsqp import SLSQP
 
 LEARNERS = {
     learner.name: learner
-    for learner in (EM, IREM, QIREM, GRADIENT, RESTRICTED_GRADIENT, SLSQP, COBYLA)
+    for learner in (MONOTONE_EM, EM, IREM, QIREM, GRADIENT, RESTRICTED_GRADIENT, SLSQP, COBYLA)
 }
 
 

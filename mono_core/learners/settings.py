@@ -5,11 +5,12 @@ from math import inf
 
 from mono_core.errors import InputError, listed, quoted
 
-DEFAULT_LEARNER = "irem"
+DEFAULT_LEARNER = "monotone-em"
 START_KINDS = {
     "random": "the paper's random start",
     "monotone": "random monotone tables",
     "model": "the network's current tables",
+    "prior": "monotone EM's plausible tables",
 }
 
 

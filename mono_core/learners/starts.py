@@ -17,6 +17,8 @@ def starting_tables(problem: Problem, kind: str, number: int) -> Floats:
     rng = np.random.default_rng([_STREAM, problem.settings.seed, number])
     if kind == "random":
         tables = layout.normalise(rng.uniform(0.01, 0.99, layout.size))
+    elif kind == "prior":
+        tables = problem.prior.variation(rng) if number else problem.prior.centre
     elif kind == "model" and number == 0:
         if not network.has_tables:
             raise InputError("The start 'model' needs a model with tables, and this one has none.")

@@ -8,6 +8,7 @@ from mono_core.analysis.distances import best_relabelled
 from mono_core.formats.frames import table_frame
 from mono_core.formats.model_file import model_bytes
 from mono_core.learners.registry import LEARNERS
+from mono_core.learners.settings import DEFAULT_LEARNER
 from mono_core.plots.tables import recovery_figure
 from mono_core.ui import widgets
 from mono_core.ui.background import remembered
@@ -32,7 +33,9 @@ def ranked(records: list[FitRecord]) -> list[FitRecord]:
             return 0, -appraisal.held_out
         if appraisal.distances:
             return 0, appraisal.distances.kl_joint
-        return fit.violations > 0, -fit.log_likelihood
+        # The training fit alone would reward overfitting, so the order and a prior come first.
+        steadied = record.learner == DEFAULT_LEARNER and fit.settings.prior > 0
+        return 2 * (fit.violations > 0) - steadied, -fit.log_likelihood
 
     return sorted(records, key=standing)
 
@@ -42,6 +45,11 @@ def leaderboard(workspace: Workspace) -> None:
     outdated = [record for record in workspace.fits if record not in current]
     if current:
         widgets.section("Leaderboard")
+        if any(r.learner == "monotone-em" and r.appraisal.fit.settings.prior for r in current):
+            st.markdown(
+                "Monotone EM's training log-likelihood can be lower than EM's while its held-out "
+                "one is higher: the order and its prior stop it from fitting this sample's luck."
+            )
         _table(current, "leaderboard")
         _inspect(workspace, current)
     if outdated:

@@ -11,11 +11,12 @@ from mono_core.model.network import Network
 from mono_core.ui import widgets
 
 LEARNERS_KEY = "learners"
+_STARTS: dict[str | None, str] = dict([(None, "automatic"), *START_KINDS.items()])
 
 
 def default_field(seed: int = 0) -> list[Settings]:
     """Every learner, from the paper's random start."""
-    return [Settings(learner=name, start="random", seed=seed) for name in LEARNERS]
+    return [Settings(learner=name, start="random", starts=1, seed=seed) for name in LEARNERS]
 
 
 def race_setup(network: Network) -> list[Settings]:
@@ -31,17 +32,20 @@ def race_setup(network: Network) -> list[Settings]:
     )
     with st.expander("Advanced"):
         shared = _shared_settings()
+        prior = _prior_settings() if "monotone-em" in chosen else {}
         penalty = _penalty_settings(network) if "restricted-gradient" in chosen else {}
-    return [Settings(learner=name, **shared, **penalty) for name in LEARNERS if name in chosen]
+    if len(chosen) > 1:  # alone, a learner has nobody to share a start with, and keeps its own
+        shared |= {"start": shared["start"] or "random", "starts": shared["starts"] or 1}
+    return [
+        Settings(learner=name, **shared, **prior, **penalty) for name in LEARNERS if name in chosen
+    ]
 
 
 def _shared_settings() -> dict[str, Any]:
     own: dict[str, Any] = {"placeholder": "its own"}
     with widgets.row():
         settings = {
-            "start": widgets.choice(
-                "Every learner starts from", "learn-start", START_KINDS, width=260
-            ),
+            "start": widgets.choice("Start from", "learn-start", _STARTS, width=260),
             "seed": widgets.seed_input("learn-seed"),
             "starts": widgets.number("Starts", "learn-starts", None, 1, 100, **own),
             "max_iter": widgets.number(
@@ -62,8 +66,20 @@ def _shared_settings() -> dict[str, Any]:
                 **own,
             ),
         }
-    st.caption("An empty box leaves each learner its own default.")
+    st.caption(
+        "An empty box leaves each learner its default. Automatic: a race shares one of the "
+        "paper's random starts, and a learner that runs alone uses its own starts."
+    )
     return settings
+
+
+def _prior_settings() -> dict[str, Any]:
+    tip = "For monotone EM. 0 is maximum likelihood, and 1 suits most classes."
+    return {
+        "prior": widgets.number(
+            "Prior strength", "learn-prior", 1.0, 0.0, 100.0, step=0.25, help=tip
+        )
+    }
 
 
 def _penalty_settings(network: Network) -> dict[str, Any]:

@@ -1,0 +1,117 @@
+"""Monotone EM: an exact constrained M-step, an order-aware prior, and safeguarded acceleration."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mono_core.arrays import Floats
+from mono_core.learners.exact_step import ExactStep
+from mono_core.learners.protocol import Ending, Learner, Problem, Run
+
+_FIRST_REACH = 4.0
+# A start is dropped if this many more iterations at its recent pace would not catch the leader.
+_PATIENCE = 30
+_RECENT = 4
+
+
+class State(NamedTuple):
+    """Tables with their E-step. `counts` include the prior's, and `bonus` is its log-density."""
+
+    tables: Floats
+    counts: Floats
+    log_likelihood: float
+    bonus: float
+
+    @property
+    def objective(self) -> float:
+        return self.log_likelihood + self.bonus
+
+
+class Climber:
+    def __init__(self, problem: Problem) -> None:
+        self._engine = problem.engine
+        self._m_step = ExactStep(problem.engine.layout, problem.epsilon)
+        self._pseudo_counts, self._at_centre = None, 0.0
+        if problem.settings.prior:
+            self._pseudo_counts = problem.settings.prior * problem.prior.pseudo_counts
+            self._at_centre = float(self._pseudo_counts @ np.log(problem.prior.centre))
+        self._reach = _FIRST_REACH
+
+    def e_step(self, tables: Floats) -> State:
+        found = self._engine.expect(tables)
+        if self._pseudo_counts is None:
+            return State(tables, found.counts, found.log_likelihood, 0.0)
+        bonus = float(self._pseudo_counts @ np.log(np.maximum(tables, 1e-300))) - self._at_centre
+        return State(tables, found.counts + self._pseudo_counts, found.log_likelihood, bonus)
+
+    def step(self, state: State) -> State:
+        return self.e_step(self._m_step(state.counts, state.tables))
+
+    def leap(self, state: State) -> State:
+        """One SQUAREM cycle: two plain steps, an extrapolation, and a plain step from there.
+
+        The last step brings the point back into the order. If it then lies lower than the first
+        plain step did, the plain steps stand. The extrapolation is made in √θ, where no
+        probability can turn negative and distances are close to Fisher's.
+        """
+        first = self.step(state)
+        second = self._m_step(first.counts, first.tables)
+        roots = np.sqrt([state.tables, first.tables, second])
+        change, bend = roots[1] - roots[0], roots[2] - 2 * roots[1] + roots[0]
+        weights = self._engine.layout.row_totals(first.counts)
+        length = np.sqrt((weights @ change**2) / max(weights @ bend**2, 1e-300))
+        length = min(max(length, 1.0), self._reach)
+        far = (roots[0] + 2 * length * change + length**2 * bend) ** 2
+        # A probability that lands on 0 could never leave it.
+        landed = self.step(
+            self.e_step(self._engine.layout.normalise(np.maximum(far, second / 100)))
+        )
+        if landed.objective >= first.objective:
+            self._reach *= 4 if length == self._reach else 1
+            return landed
+        self._reach = max(_FIRST_REACH, length / 4)
+        return self.e_step(second)
+
+
+def learn(run: Run, tables: Floats) -> Ending:
+    problem = run.problem
+    climber = Climber(problem)
+
+    def report(iteration: int, phase: str, state: State) -> None:
+        run.report(iteration, phase, state.tables, state.log_likelihood, bonus=state.bonus)
+
+    start = climber.e_step(tables)
+    if problem.max_iter == 0:
+        report(0, "start", start)
+        return Ending.ITERATION_LIMIT
+    state = climber.step(start)
+    # Tables out of order can lie higher than any in order; the climb then begins one step later.
+    if start.objective <= state.objective:
+        report(0, "start", start)
+    report(1, "em", state)
+    gains: list[float] = []
+    for iteration in range(2, problem.max_iter + 1):
+        leapt = climber.leap(state)
+        gains.append(max(leapt.objective - state.objective, 0.0))
+        state = leapt if gains[-1] else state  # rounding must not make the objective fall
+        report(iteration, "accelerated", state)
+        if problem.has_converged(0.0, gains[-1]):
+            return Ending.CONVERGED
+        if (
+            len(gains) >= _RECENT
+            and state.objective + _PATIENCE * np.mean(gains[-_RECENT:]) < run.rival
+        ):
+            return Ending.STALLED
+    return Ending.ITERATION_LIMIT
+
+
+MONOTONE_EM = Learner(
+    name="monotone-em",
+    title="Monotone EM",
+    summary="EM that never leaves the order, steadied by a gentle prior. The best default.",
+    learn=learn,
+    ordered=True,
+    start="prior",
+    starts=4,
+    epsilon=0.0,
+)
