@@ -22,6 +22,7 @@ from mono_core.model.random_tables import randomise
 from mono_core.model.structures import random_structure
 
 OURS = "monotone-em"
+CAPPED = "cobyla cut off at 500 evaluations"
 QUICK_LEARNERS = (OURS, "em", "irem", "qirem", "restricted-gradient")
 # Held-out log-likelihood per person of isotonic EM with an untuned prior, measured apart.
 UNTUNED_PRIOR = {
@@ -36,14 +37,10 @@ def _mean(function: "partial[dict[str, float]]", seeds: int) -> dict[str, float]
 
 
 def _fits(network: Network, data: Patterns, names: Iterable[str], seed: int) -> dict[str, Network]:
-    return {
-        name: fit(
-            network,
-            data,
-            Settings(learner=name, seed=seed, max_iter=500 if name == "cobyla" else None),
-        ).network
-        for name in names
-    }
+    field = {name: Settings(learner=name, seed=seed) for name in names}
+    if "cobyla" in field:
+        field[CAPPED] = Settings(learner="cobyla", seed=seed, max_iter=500)
+    return {name: fit(network, data, settings).network for name, settings in field.items()}
 
 
 def _held_out(sample: str, people: int, seed: int) -> dict[str, float]:
@@ -108,7 +105,7 @@ def held_out() -> None:
     for sample, targets in UNTUNED_PRIOR.items():
         for people, target in targets.items():
             means = _mean(partial(_held_out, sample, people), 20)
-            measured = ", ".join(f"{name} {value:.2f}" for name, value in means.items())
+            measured = ", ".join(f"{name} {value:.3f}" for name, value in means.items())
             met = means[OURS] >= target and means[OURS] == max(means.values())
             report(
                 f"Held-out, {sample}, n = {people}", measured, f"{target:.2f}, and the best", met
@@ -119,7 +116,14 @@ def small_model() -> None:
     for preset in ("small-binary", "small-ternary"):
         for people, target in ((10, 0.3), (100, 0.65), (10_000, 1.1)):
             means = _mean(partial(_small, preset, people), 40)
-            _report_ratio(f"Joint KL, {preset}, n = {people:,}", means, target)
+            what, ours, capped = (
+                f"Joint KL, {preset}, n = {people:,}",
+                means[OURS],
+                means.pop(CAPPED),
+            )
+            _report_ratio(what, means, target)
+            if capped < min(means.values()):  # stopping early can itself curb overfitting
+                _report_ratio(what, {OURS: ours, CAPPED: capped}, target)
 
 
 def unusual_tests() -> None:

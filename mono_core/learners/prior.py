@@ -19,12 +19,12 @@ from mono_core.model.layout import Layout
 from mono_core.model.network import ANTITONE, FREE, ISOTONE, Network
 from mono_core.model.random_tables import random_monotone_table
 
-# Chosen on simulated models and on real tests other than the two samples.
-_COUNTS_PER_CELL = 3.0
-_GROWTH_WITH_ROWS = 0.8
+# Chosen on simulated models and on real tests other than the two samples; see docs/methods.md.
+_COUNTS_PER_CELL = 1.5
+_FADING = 0.2
 _COUNTS_PER_SKILL = 6.0
 _SKILL_SLOPE = 1.0
-_UNIFORM_SHARE = 0.02
+_UNIFORM_SHARE = 0.04
 # The share of an item's latent variance that its parents explain: a guess, its doubt, its range.
 _EXPLAINED, _EXPLAINED_DOUBT, _EXPLAINED_RANGE = 0.33, 0.15, (0.03, 0.5)
 # The share of the scores' variance that lies between items: a guess, and its weight in answers.
@@ -86,11 +86,13 @@ def order_aware_prior(layout: Layout, patterns: Patterns) -> Prior:
         shares[skill], slopes[skill] = np.full(states, 1 / states), _SKILL_SLOPE
         row_counts[skill] = _COUNTS_PER_SKILL / rows
     explained = _explained_share(network, patterns)
+    # The less the answers say about the skills, the more each row has to lean on the prior.
+    per_cell = _COUNTS_PER_CELL / explained * (10 / patterns.people) ** _FADING
     for items, counts in _score_counts_by_kind(network, patterns):
         pooled, pull = _pooled_shares(counts)
         for item, own in zip(items, counts):
             rows, states = layout.shapes[item]
-            row_counts[item] = _COUNTS_PER_CELL * states * (2 / rows) ** (1 - _GROWTH_WITH_ROWS)
+            row_counts[item] = per_cell * states
             shrunk = (own + pull * pooled) / (own.sum() + pull)
             # The item's own answers count again in the likelihood. Leaning further towards the
             # pool makes the two together come out at the shrunk estimate.
