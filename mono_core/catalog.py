@@ -14,7 +14,7 @@ from mono_core.formats.q_matrix import read_q_matrix
 from mono_core.formats.responses import read_responses
 from mono_core.formats.scores import Coding
 from mono_core.formats.sheet import read_sheet
-from mono_core.model import presets
+from mono_core.model import counterexamples, presets
 from mono_core.model.network import Network
 from mono_core.model.panels import panels
 from mono_core.model.random_tables import randomise
@@ -58,6 +58,7 @@ def _panel_network(name: str) -> Network:
     return panels()[name].network
 
 
+COUNTEREXAMPLES = ("explaining-away", "paradox-panel-15", "three-scores")
 PRESETS = {
     "small-binary": Preset(
         "Small model, binary items",
@@ -78,6 +79,21 @@ PRESETS = {
         "Kim's Example 2.1",
         "Three linked skills and three items, with the probabilities of his Table 1.",
         presets.kim_example,
+    ),
+    "explaining-away": Preset(
+        "Paradox: explaining away",
+        "Two skills share two items. A right X2 takes the credit for X1 away from U1.",
+        counterexamples.explaining_away,
+    ),
+    "paradox-panel-15": Preset(
+        "Paradox: Kim's own panel 15",
+        "With his Table 3, two more right answers lower U1 from .50 to .44.",
+        partial(_panel_network, "15"),
+    ),
+    "three-scores": Preset(
+        "Paradox: three scores",
+        "One skill and one monotone item, whose top score says less than its middle one.",
+        counterexamples.three_scores,
     ),
     "ecpe": Preset(
         "ECPE",

@@ -5,11 +5,18 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
+from mono_core.analysis import wording
 from mono_core.analysis.agreement import Agreement
-from mono_core.analysis.scoring import Scores
+from mono_core.analysis.evidence import tails
+from mono_core.analysis.kim_experiments import TABLE_4
+from mono_core.analysis.paradoxes import Audit
+from mono_core.analysis.scoring import Scores, bind
+from mono_core.arrays import Ints
+from mono_core.data.patterns import MISSING, every_pattern
 from mono_core.data.responses import Responses
 from mono_core.learners.protocol import Step
 from mono_core.model.network import Network
+from mono_core.model.panels import panels
 
 
 def beside_people(responses: Responses, results: Iterable[tuple[str, object]]) -> pd.DataFrame:
@@ -63,3 +70,71 @@ def difference_frame(agreement: Agreement) -> pd.DataFrame:
     reach = frame.shape[1] // 2
     names = [f"r({k - reach})" for k in range(frame.shape[1])]
     return frame.set_axis(names, axis=1).rename_axis("skill")
+
+
+def classes_frame(
+    responses: Responses, classes: dict[str, Ints], agreement: Agreement
+) -> pd.DataFrame:
+    columns: list[tuple[str, object]] = []
+    for name, skill in agreement.skills.items():
+        columns.append((f"{name}_class", classes[name]))
+        columns += [(f"{name}_alpha{within}", round(skill.alpha(within), 4)) for within in (0, 1)]
+    return beside_people(responses, columns)
+
+
+def table_5_frame(results: dict[str, Agreement]) -> pd.DataFrame:
+    rows = []
+    for key, result in results.items():
+        panel = panels()[key]
+        for name, skill in result.skills.items():
+            row: dict[str, object] = {"Panel": panel.title, "Skill": name}
+            for within in (0, 1):
+                row[f"α{within} published"] = panel.published[name][within]
+                row[f"α{within} ours"] = skill.alpha(within)
+                row[f"α{within} error"] = skill.error(within)
+            rows.append(row | {"Structure": panel.basis})
+    return pd.DataFrame(rows)
+
+
+def table_4_frame(figure_1: Agreement) -> pd.DataFrame:
+    rows = [
+        (name, source, *shares)
+        for name, skill in figure_1.skills.items()
+        for source, shares in (("published", TABLE_4[name]), ("ours", tuple(skill.r)))
+    ]
+    return pd.DataFrame(rows, columns=["Skill", "Source", *difference_frame(figure_1).columns])
+
+
+def pattern_frame(network: Network) -> pd.DataFrame:
+    """Every answer pattern, from the lowest total up, with its probability and posteriors."""
+    engine, tables = bind(network, every_pattern(network))
+    codes = engine.patterns.codes
+    columns = {i: np.array(network[i].states)[codes[:, k]] for k, i in enumerate(network.items)}
+    columns["P(answers)"] = np.exp(engine.log_likelihoods(tables))
+    for skill, tail in zip(network.skills, tails(network, codes)):
+        columns |= {wording.chance(network, skill, t + 1): tail[:, t] for t in range(tail.shape[1])}
+    ranking = np.lexsort((-np.arange(len(codes)), codes.sum(axis=1)))
+    return pd.DataFrame(columns).iloc[ranking]
+
+
+def paradox_frame(network: Network, audit: Audit, responses: Responses | None) -> pd.DataFrame:
+    def whose(pattern: int, codes: Ints) -> object:
+        if responses is not None and responses.patterns.lines is not None:
+            return int(responses.patterns.lines[pattern])
+        scores = zip(network.items, codes)
+        return ", ".join(f"{i}={network[i].states[code]}" for i, code in scores if code != MISSING)
+
+    rows = [
+        (
+            paradox.fall,
+            paradox.item,
+            paradox.skill,
+            paradox.shared or "",
+            wording.paradox_sentence(network, paradox),
+            wording.paradox_cause(network, paradox),
+            whose(paradox.pattern, paradox.better),
+        )
+        for paradox in audit.worst
+    ]
+    names = ["fall", "item", "skill", "shared_item", "paradox", "cause"]
+    return pd.DataFrame(rows, columns=[*names, "answers" if responses is None else "row"])

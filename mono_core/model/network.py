@@ -105,6 +105,11 @@ class Network:
         """Everything but the tables, as a value that can be compared and hashed."""
         return tuple((n.name, n.hidden, n.states, n.parents, n.effects) for n in self.nodes)
 
+    @cached_property
+    def skeleton(self) -> dict[str, object]:
+        """What two networks must share for one's tables to serve in the other."""
+        return {n.name: (n.hidden, n.size, n.parents) for n in self.nodes}
+
     def parent_sizes(self, name: str) -> tuple[int, ...]:
         return tuple(self[parent].size for parent in self[name].parents)
 

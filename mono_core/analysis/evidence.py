@@ -1,0 +1,37 @@
+"""Beliefs about the skills, given answers that are chosen rather than collected."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from mono_core.analysis.scoring import bind
+from mono_core.arrays import Floats, Ints
+from mono_core.data.patterns import MISSING, Patterns
+from mono_core.model.network import Network
+
+Answers = Mapping[str, int]
+
+
+def as_codes(network: Network, answers: Answers) -> Ints:
+    return np.array([answers.get(item, MISSING) for item in network.items], dtype=np.int8)
+
+
+def as_answers(network: Network, codes: Ints) -> dict[str, int]:
+    return {item: int(code) for item, code in zip(network.items, codes) if code != MISSING}
+
+
+def beliefs(network: Network, answers: Answers) -> dict[str, Floats]:
+    engine, tables = bind(network, Patterns(as_codes(network, answers)[None], np.ones(1)))
+    engine.require_possible(engine.log_likelihoods(tables))
+    found = engine.posteriors(tables, [[skill] for skill in network.skills])
+    return {skill: posterior[0] for skill, posterior in zip(network.skills, found)}
+
+
+def tails(network: Network, codes: Ints) -> list[Floats]:
+    """For each skill, (rows, levels − 1) of P(skill ≥ level | row); NaN for an impossible row."""
+    engine, tables = bind(network, Patterns(codes, np.ones(len(codes))))
+    result = []
+    for posterior in engine.posteriors(tables, [[skill] for skill in network.skills]):
+        at_least = np.cumsum(posterior[:, ::-1], axis=1)[:, ::-1]
+        result.append(np.where(at_least[:, :1] > 0.5, at_least[:, 1:], np.nan))
+    return result

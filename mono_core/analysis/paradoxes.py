@@ -1,0 +1,174 @@
+"""The search for paradoxes: one answer improves by a step, and a skill's posterior falls."""
+
+import heapq
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mono_core.analysis.directions import expected_directions
+from mono_core.analysis.evidence import tails
+from mono_core.analysis.scoring import bind
+from mono_core.arrays import Floats, Ints
+from mono_core.data.patterns import MISSING, Patterns, every_pattern, pattern_count
+from mono_core.data.simulation import simulate
+from mono_core.errors import InputError
+from mono_core.model.network import Network
+
+LEAST_FALL = 1e-9
+MOST_SEARCHED_PATTERNS = 65_536
+SAMPLED_PEOPLE = 2_000
+_MOST_LISTED = 50
+_MOST_SUSPECTS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Paradox:
+    """P(`skill` ≥ `level`) is `before` under the answers `worse` and `after` under `better`.
+
+    `pattern` numbers the searched pattern. `shared` is the item that explains it best, if any.
+    """
+
+    item: str
+    skill: str
+    level: int
+    worse: Ints
+    better: Ints
+    before: float
+    after: float
+    pattern: int
+    shared: str | None = None
+
+    @property
+    def fall(self) -> float:
+        return self.before - self.after
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    """`count` and `touched` are of people if a class was audited, and otherwise of patterns."""
+
+    count: int
+    touched: int
+    searched: int
+    exhaustive: bool
+    worst: tuple[Paradox, ...]
+
+    @property
+    def worst_fall(self) -> float:
+        return self.worst[0].fall if self.worst else 0.0
+
+
+def audit(
+    network: Network,
+    answers: Patterns | None = None,
+    min_fall: float = LEAST_FALL,
+    seed: int = 0,
+    keep_going: Callable[[int, int], bool] = lambda done, total: True,
+) -> Audit:
+    """With a class's `answers`, look one step down from each; without, one step up from any."""
+    if not 0 <= min_fall < 1:
+        raise InputError(f"The least fall must be at least 0 and below 1, not {min_fall}.")
+    if not network.skills or not network.items:
+        return Audit(0, 0, 0, True, ())
+    listed = answers is None and pattern_count(network) <= MOST_SEARCHED_PATTERNS
+    if answers is not None:
+        engine, tables = bind(network, answers)
+        engine.require_possible(engine.log_likelihoods(tables))
+        search = _Search(network, answers.codes, answers.counts, min_fall, own_is_better=True)
+    else:
+        rng = np.random.default_rng(seed)
+        patterns = (
+            every_pattern(network) if listed else simulate(network, SAMPLED_PEOPLE, rng).patterns
+        )
+        search = _Search(network, patterns.codes, np.ones(len(patterns)), min_fall, listed=listed)
+    done = 0
+    for done in range(1, len(network.items) + 1):
+        search.try_item(done - 1)
+        if not keep_going(done, len(network.items)):
+            break
+    return Audit(
+        count=round(search.count),
+        touched=round(search.weights[search.touched].sum()),
+        searched=round(search.weights.sum()),
+        exhaustive=(listed or answers is not None) and done == len(network.items),
+        worst=tuple(_explained(network, paradox) for paradox in search.worst),
+    )
+
+
+class _Search:
+    def __init__(
+        self,
+        network: Network,
+        codes: Ints,
+        weights: Floats,
+        min_fall: float,
+        *,
+        own_is_better: bool = False,
+        listed: bool = False,
+    ) -> None:
+        self._network, self._codes, self.weights = network, codes, weights
+        self._min_fall, self._own_is_better, self._listed = min_fall, own_is_better, listed
+        self._directions = expected_directions(network)
+        self._sizes = [network[item].size for item in network.items]
+        self._own = tails(network, codes)
+        self.count, self.touched = 0.0, np.zeros(len(codes), dtype=bool)
+        self.worst: list[Paradox] = []
+
+    def try_item(self, column: int) -> None:
+        for direction in {1, -1}.intersection(self._directions[column].tolist()):
+            step = -direction if self._own_is_better else direction
+            scores = self._codes[:, column]
+            movable = (
+                (scores != MISSING) & (scores + step >= 0) & (scores + step < self._sizes[column])
+            )
+            rows = np.flatnonzero(movable)
+            if not len(rows):
+                continue
+            moved = self._codes[rows]
+            moved[:, column] += step
+            if self._listed:
+                places = np.ravel_multi_index(tuple(moved.T), self._sizes)
+                others = [tail[places] for tail in self._own]
+            else:
+                others = tails(self._network, moved)
+            for skill in np.flatnonzero(self._directions[column] == direction).tolist():
+                self._compare(column, skill, rows, moved, others[skill])
+
+    def _compare(self, column: int, skill: int, rows: Ints, moved: Ints, other: Floats) -> None:
+        own = self._own[skill][rows]
+        before, after = (other, own) if self._own_is_better else (own, other)
+        falls = np.nan_to_num(before - after)
+        deepest = falls.max(axis=1)
+        found = np.flatnonzero(deepest > self._min_fall)
+        self.count += self.weights[rows[found]].sum()
+        self.touched[rows[found]] = True
+        if len(self.worst) == _MOST_LISTED:
+            found = found[deepest[found] > self.worst[-1].fall]
+        item, name = self._network.items[column], self._network.skills[skill]
+        for k in found[np.argsort(-deepest[found], kind="stable")[:_MOST_LISTED]]:
+            t, pair = int(falls[k].argmax()), (self._codes[rows[k]].copy(), moved[k].copy())
+            worse, better = pair[::-1] if self._own_is_better else pair
+            beliefs = float(before[k, t]), float(after[k, t])
+            self.worst.append(Paradox(item, name, t + 1, worse, better, *beliefs, int(rows[k])))
+        self.worst = heapq.nlargest(_MOST_LISTED, self.worst, key=lambda paradox: paradox.fall)
+
+
+def _explained(network: Network, paradox: Paradox) -> Paradox:
+    """Find the other shared item without whose answer the fall would shrink the most."""
+    kin = network.ancestors(paradox.skill) | network.ancestors(paradox.item)
+    closeness = {
+        k: (paradox.skill in network[item].parents) + len(kin.intersection(network[item].parents))
+        for k, item in enumerate(network.items)
+        if len(network[item].parents) > 1 and item != paradox.item and paradox.worse[k] != MISSING
+    }
+    suspects = heapq.nlargest(_MOST_SUSPECTS, closeness, key=closeness.__getitem__)
+    if not suspects:
+        return paradox
+    codes = np.repeat([paradox.worse, paradox.better], len(suspects), axis=0)
+    codes[np.arange(len(codes)), suspects * 2] = MISSING
+    tail = tails(network, codes)[network.skills.index(paradox.skill)][:, paradox.level - 1]
+    left = tail[: len(suspects)] - tail[len(suspects) :]
+    if left.min() >= paradox.fall - LEAST_FALL:
+        return paradox
+    return replace(paradox, shared=network.items[suspects[int(left.argmin())]])
