@@ -12,7 +12,11 @@ PAGES = {
         ("data", "Data", "table"),
         ("learn", "Learn", "trending_up"),
     ],
-    "Question the model": [("agreement", "Agreement", "balance")],
+    "Question the model": [
+        ("agreement", "Agreement", "balance"),
+        ("evidence", "Evidence", "touch_app"),
+        ("paradoxes", "Paradoxes", "report"),
+    ],
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from statistics import median
 from time import perf_counter
 
 from harness import report, run
@@ -30,5 +31,31 @@ def first_point() -> None:
     report("From Run to the first live point, all learners", f"{taken:.2f} s", "1 s", taken < 1)
 
 
+_TIMED_CLICK = """async (frame, position) => {
+    const node = () => frame.querySelector(`[data-node="${position}"]`);
+    const before = node().textContent, began = performance.now();
+    node().dispatchEvent(new MouseEvent("click"));
+    while (node().textContent === before) await new Promise(requestAnimationFrame);
+    return (performance.now() - began) / 1000;
+}"""
+
+
+def evidence_click() -> None:
+    with visit() as page:
+        open_page(page, "Network")
+        page.get_by_role("button", name="New network").click()
+        page.get_by_role("combobox", name="Preset").click()
+        page.get_by_role("option", name="Exam model").click()
+        page.get_by_role("button", name="Load preset").click()
+        page.get_by_text("37 items;").wait_for()
+        open_page(page, "Evidence")
+        times = []
+        for position in range(10, 20):
+            page.wait_for_timeout(500)
+            times.append(page.locator(".graph").evaluate(_TIMED_CLICK, position))
+    measured = f"median {median(times):.2f} s, slowest {max(times):.2f} s"
+    report("A click on Evidence, exam model", measured, "0.3 s", max(times) < 0.3)
+
+
 if __name__ == "__main__":
-    run(first_point)
+    run(first_point, evidence_click)

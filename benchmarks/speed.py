@@ -14,6 +14,9 @@ from dense import dense_iteration
 from harness import report, run, seconds
 
 from mono_core import catalog
+from mono_core.analysis.agreement import AgreementSettings, agreement
+from mono_core.analysis.kim_experiments import every_panel
+from mono_core.analysis.paradoxes import audit
 from mono_core.data.patterns import Patterns, collapse
 from mono_core.data.simulation import simulate
 from mono_core.errors import counted
@@ -163,5 +166,25 @@ def wide_fits() -> None:
         report(what, f"{result.seconds:.1f} s", "10 s", result.converged and result.seconds < 10)
 
 
+def kim() -> None:
+    taken = seconds(lambda: every_panel(AgreementSettings(), lambda done, total: True))
+    report("All of Table 5 at 50 draws", f"{taken:.1f} s", "3 s", taken < 3)
+    taken = seconds(lambda: agreement(EXAM, AgreementSettings()), 1)
+    report("Agreement of the exam model", f"{taken:.1f} s", "20 s", taken < 20)
+    patterns = catalog.sample("ecpe")[0].patterns
+    ecpe = fit(catalog.sample_structure("ecpe"), patterns, Settings()).network
+    taken = seconds(lambda: audit(ecpe, patterns))
+    report("Audit of ECPE's 2,922 people", f"{taken:.2f} s", "3 s", taken < 3)
+
+
 if __name__ == "__main__":
-    run(exam_iteration, exam_memory, scaling, twenty_skills, ecpe_against_r, exam_fit, wide_fits)
+    run(
+        exam_iteration,
+        exam_memory,
+        scaling,
+        twenty_skills,
+        ecpe_against_r,
+        exam_fit,
+        wide_fits,
+        kim,
+    )

@@ -5,11 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from mono_core.api import (
+        CheckResult,
         FitResult,
         InputError,
         Network,
         Node,
         agreement,
+        check,
+        classify,
         fit,
         load_model,
         load_sample,
@@ -22,11 +25,14 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "CheckResult",
     "FitResult",
     "InputError",
     "Network",
     "Node",
     "agreement",
+    "check",
+    "classify",
     "fit",
     "load_model",
     "load_sample",

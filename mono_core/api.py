@@ -9,7 +9,7 @@ import pandas as pd
 
 from mono_core import catalog
 from mono_core.analysis import agreement as kim
-from mono_core.analysis import scoring
+from mono_core.analysis import paradoxes, scoring
 from mono_core.data import simulation
 from mono_core.data.labels import as_number
 from mono_core.data.responses import Responses
@@ -24,6 +24,7 @@ from mono_core.learners import driver
 from mono_core.learners.settings import DEFAULT_LEARNER, Settings
 from mono_core.model.network import Network
 from mono_core.model.network import Node as Node
+from mono_core.model.order import violation_count
 
 FilePath = str | os.PathLike[str]
 Data = pd.DataFrame | FilePath
@@ -44,6 +45,17 @@ class FitResult:
     seconds: float
     trace: pd.DataFrame
     notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class CheckResult:
+    """The figures that `monolab check --json` prints; `worst` lists the largest falls in words."""
+
+    violations: int
+    paradoxes: int
+    worst_paradox: float
+    exhaustive: bool
+    worst: pd.DataFrame
 
 
 def load_sample(name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -199,6 +211,33 @@ def agreement(
     return frame
 
 
+def classify(
+    model: Network, responses: Data, *, classes: int = 5, draws: int = 50, seed: int = 0
+) -> pd.DataFrame:
+    """Kim's procedure: each person's class on each skill from Table 3, with its α0 and α1."""
+    settings = kim.AgreementSettings(draws=draws, classes=classes, seed=seed)
+    answers = _answers(model, responses)
+    found = kim.classify(model, answers, count=classes)
+    frame = frames.classes_frame(answers, found, kim.agreement(model, settings))
+    return _like_input(frame, responses, answers)
+
+
+def check(
+    model: Network,
+    responses: Data | None = None,
+    *,
+    min_fall: float = paradoxes.LEAST_FALL,
+    seed: int = 0,
+) -> CheckResult:
+    """Audit the tables' order, and search any pattern or the given class for paradoxes."""
+    answers = None if responses is None else _answers(model, responses)
+    audit = paradoxes.audit(model, answers.patterns if answers else None, min_fall, seed)
+    worst = frames.paradox_frame(model, audit, answers)
+    return CheckResult(
+        violation_count(model), audit.count, audit.worst_fall, audit.exhaustive, worst
+    )
+
+
 def _texts(values: Sequence[object]) -> tuple[str, ...]:
     return tuple(map(cell_text, values))
 
@@ -221,7 +260,7 @@ def _with_item_names(q_matrix: Data) -> Data:
 
 
 def _answers(
-    model: Network, data: Data, missing: Sequence[object], key: Mapping[str, str] | None
+    model: Network, data: Data, missing: Sequence[object] = (), key: Mapping[str, str] | None = None
 ) -> Responses:
     coding = Coding(missing=_texts(missing), key=key or {})
     return with_model(_source(data, "responses"), model, coding).responses

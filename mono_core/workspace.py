@@ -51,11 +51,7 @@ class Dataset:
 
     def truth_for(self, network: Network) -> Network | None:
         """The truth, if its tables can be compared with this network's."""
-
-        def skeleton(of: Network) -> list[object]:
-            return [(node.name, node.hidden, node.size, node.parents) for node in of]
-
-        return self.truth if self.truth and skeleton(self.truth) == skeleton(network) else None
+        return self.truth if self.truth and self.truth.skeleton == network.skeleton else None
 
 
 @dataclass(frozen=True, eq=False)

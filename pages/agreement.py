@@ -1,22 +1,17 @@
-from mono_core.analysis.agreement import AgreementSettings, agreement
-from mono_core.formats import frames
-from mono_core.plots.agreement import difference_figure
 from mono_core.ui import widgets
-from mono_core.ui.background import compute
-from mono_core.ui.components import chart
+from mono_core.ui.views import agreement_view, kim_paper
 from mono_core.ui.visit import current_workspace
 
-widgets.heading("Agreement", "Do wrong tables still put people in the right classes?")
-with widgets.row():
-    draws = widgets.number("Draws", "agreement-draws", 50, 1, 5000)
-    settings = AgreementSettings(draws=draws, seed=widgets.seed_input("agreement-seed"))
-if result := compute(
-    "agreement", "Drawing tables", agreement, current_workspace().network, settings
-):
-    widgets.table(frames.alpha_frame(result), "agreement")
-    chart(
-        difference_figure(result),
-        "differences",
-        "The share of people by how far their class moves.",
-    )
-    widgets.table(frames.difference_frame(result), "differences")
+VIEWS = {
+    "This network": agreement_view.this_network,
+    "Classes for your people": agreement_view.your_class,
+    "Kim's structures": kim_paper.gallery,
+    "Recompute Tables 4 and 5": kim_paper.recomputed_tables,
+    "Trends": kim_paper.trends,
+}
+
+widgets.heading(
+    "Agreement",
+    "Kim's claim: to sort people into five classes, you need not know the exact tables.",
+)
+VIEWS[widgets.tabs("agreement-view", *VIEWS)](current_workspace())

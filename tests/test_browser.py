@@ -100,3 +100,15 @@ def test_example_edit_generate_learn_and_agreement(page, server):
     open_page(page, "Agreement")
     expect(page.locator("td", has_text="U3").first).to_be_attached()
     expect(page.locator(".barlayer .trace").first).to_be_attached()
+
+
+def test_clicking_an_answer_moves_the_beliefs(page, server):
+    page.goto(server.url + "evidence")
+    press(page, "Load Kim's Example 2.1")
+    skill = page.locator("[data-node]", has_text="U1")
+    expect(skill).to_contain_text(".80")
+    for item in ("X1", "X2", "X3"):
+        page.locator("[data-node]", has_text=item).click()
+        expect(page.locator("[data-node]", has_text=f"{item} = 1")).to_be_visible()
+    page.locator("[data-node]", has_text="X3").press("Enter")
+    expect(skill).to_contain_text(".95")

@@ -100,3 +100,24 @@ def test_a_training_subset_holds_the_rest_out(dashboard):
     dashboard.open("data").set(generate_rows=50).press("Generate data")
     dashboard.widget("number_input", "People to learn from").set_value(20)
     assert [len(part) for part in dashboard.run().workspace.dataset.parts] == [20, 30]
+
+
+def test_every_view_of_agreement(dashboard):
+    dashboard.open("agreement").set(agreement_draws=5)
+    assert list(dashboard.table("agreement")["Skill"]) == ["S1", "S2"]
+    assert len(dashboard.set(agreement_view="Classes for your people").table("classes")) == 1030
+    assert (
+        dashboard.set(agreement_view="Recompute Tables 4 and 5").table("table-5")["Panel"].nunique()
+        == 20
+    )
+    assert len(dashboard.set(agreement_view="Trends").figures) == 2
+    dashboard.set(agreement_view="Kim's structures").press("Open Panel 11b")
+    assert dashboard.workspace.model.title == "Kim's Panel 11b"
+
+
+def test_a_paradox_opens_on_the_evidence_page(dashboard):
+    dashboard.open("paradoxes").press("Audit this one")
+    sentence = "With X2 right instead of wrong, P(U1) falls from .74 to .60."
+    assert sentence in dashboard.text
+    assert sentence in dashboard.press("Open in Evidence").open("evidence").text
+    assert "It holds" in dashboard.set(evidence_view="Theorem 2").text

@@ -7,10 +7,11 @@ import numpy as np
 
 from mono_core.analysis.classes import TIE, classes, standing
 from mono_core.analysis.population import SAMPLED_PEOPLE, can_list
-from mono_core.arrays import Floats
+from mono_core.arrays import Floats, Ints
 from mono_core.data.patterns import every_pattern
+from mono_core.data.responses import Responses
 from mono_core.data.simulation import simulate
-from mono_core.errors import InputError
+from mono_core.errors import InputError, listed
 from mono_core.inference.engine import Engine
 from mono_core.limits import LIMITS
 from mono_core.model.kim_tables import KimTables
@@ -19,9 +20,9 @@ from mono_core.model.network import Network
 
 KIMS_THRESHOLD = 0.85
 SITUATIONS = {
-    "N1": "items of its own and no neighbouring skill",
-    "N2": "neighbouring skills and no item",
-    "N3": "items of its own and neighbouring skills",
+    "N1": "has items of its own and no neighbouring skill",
+    "N2": "has neighbouring skills and no item",
+    "N3": "has items of its own and neighbouring skills",
     "N4": "shares an item with another skill",
 }
 
@@ -79,6 +80,11 @@ class SkillAgreement:
         draws = len(self.alphas)
         return float(self.alphas[:, within].std(ddof=1) / np.sqrt(draws)) if draws > 1 else 0.0
 
+    def interval(self, within: int) -> tuple[float, float]:
+        """A 95% interval for the mean over all possible draws."""
+        centre, margin = self.alpha(within), 1.96 * self.error(within)
+        return max(centre - margin, 0.0), min(centre + margin, 1.0)
+
 
 @dataclass(frozen=True, eq=False)
 class Agreement:
@@ -88,6 +94,10 @@ class Agreement:
     unranked: dict[str, str]
     draws: int
     exact: bool
+
+    @property
+    def weak_skills(self) -> list[str]:
+        return [name for name, skill in self.skills.items() if skill.alpha(1) < KIMS_THRESHOLD]
 
 
 def require_enough_people(people: int, count: int) -> None:
@@ -129,6 +139,7 @@ def agreement(
     network: Network,
     settings: AgreementSettings,
     keep_going: Callable[[int, int], bool] = lambda done, total: True,
+    versions: KimTables | None = None,
 ) -> Agreement:
     """`keep_going(done, total)` is asked after each draw; the draws made so far are the result."""
     skills = informed_skills(network)
@@ -139,12 +150,12 @@ def agreement(
     totals = np.zeros((len(skills), count, count))
     alphas: list[Floats] = []
     told_apart = np.zeros((2, len(skills)), dtype=bool)
-    for weights, versions in _draws(network, skills, settings, exact):
+    for weights, both in _draws(network, skills, settings, exact, versions or KimTables(network)):
         tables = np.empty_like(totals)
-        for k, pair in enumerate(zip(*versions)):
+        for k, pair in enumerate(zip(*both)):
             first, second = (classes(standings, weights, count) - 1 for standings in pair)
             tables[k] = np.bincount(first * count + second, weights, count**2).reshape(count, count)
-        told_apart |= np.ptp(versions, axis=2) > TIE
+        told_apart |= np.ptp(both, axis=2) > TIE
         tables /= weights.sum()
         totals += tables
         alphas.append(np.einsum("kij,aij->ka", tables, near))
@@ -167,18 +178,39 @@ def agreement(
     return Agreement(found, unranked, len(alphas), exact)
 
 
+def classify(
+    network: Network, responses: Responses, version: Network | None = None, count: int = 5
+) -> dict[str, Ints]:
+    """Each person's class on each informed skill, under Table 3 or under a version's tables."""
+    skills, layout = informed_skills(network), Layout(network)
+    responses = responses.matched_to(network)
+    require_enough_people(len(responses), count)
+    engine = Engine(layout, responses.patterns)
+    tables = KimTables(network).fixed() if version is None else layout.flatten(version)
+    engine.require_possible(engine.log_likelihoods(tables))
+    return {
+        skill: classes(ranks, responses.patterns.counts, count)[responses.pattern_of_person]
+        for skill, ranks in zip(skills, standings(engine, tables, skills))
+    }
+
+
+def tie_notes(found: dict[str, Ints]) -> list[str]:
+    tied = [skill for skill, own in found.items() if own.min() == own.max()]
+    return [f"Nearly everyone ties on {listed(tied)}, so all share class 1."] if tied else []
+
+
 def standings(engine: Engine, tables: Floats, skills: list[str]) -> Floats:
     """(skills, patterns)."""
     return np.array([standing(logs) for logs in engine.log_posteriors(tables, skills)])
 
 
 def _draws(
-    network: Network, skills: list[str], settings: AgreementSettings, exact: bool
+    network: Network, skills: list[str], settings: AgreementSettings, exact: bool, kim: KimTables
 ) -> Iterator[tuple[Floats, Floats]]:
     """Without end: the patterns' weights, and their standings as (2 versions, skills, patterns)."""
-    layout, kim = Layout(network), KimTables(network)
+    layout = Layout(network)
     for version in (settings.first, settings.second):
-        if version is not None and Layout(version).shapes != layout.shapes:
+        if version is not None and version.skeleton != network.skeleton:
             raise InputError("Both versions of the tables must belong to the same structure.")
     table_3 = kim.fixed()
     first = table_3 if settings.first is None else layout.flatten(settings.first)

@@ -7,8 +7,8 @@ from typer import Argument, Option
 
 from mono_core.analysis import agreement as kim
 from mono_core.cli import console
-from mono_core.cli.options import AsJson, Seed, load_model, load_structure
-from mono_core.errors import InputError, located, quoted
+from mono_core.cli.options import AsJson, Reader, Seed, load_model, load_structure
+from mono_core.errors import InputError, listed, located, quoted
 from mono_core.formats import frames
 from mono_core.model.panels import panel_named
 
@@ -22,10 +22,17 @@ def agreement(
     spread: Annotated[float, Option(help="1 is Kim's range; less stays nearer Table 3.")] = 1.0,
     first: Annotated[Path | None, Option(help="A model in place of Table 3.")] = None,
     second: Annotated[Path | None, Option(help="A model in place of the random tables.")] = None,
+    responses: Annotated[Path | None, Option(help="People to sort into classes.")] = None,
+    out: Annotated[Path | None, Option(help="A CSV or XLSX file for their classes.")] = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Kim's agreement levels: do wrong tables still put people in the right classes?"""
+    if (responses is None) != (out is None):
+        raise InputError(
+            "--responses and --out go together: the people, and where their classes go."
+        )
+    console.require_writable(out)
     if model is not None and panel is None:
         network = load_structure(model)
     elif panel is not None and model is None:
@@ -43,9 +50,20 @@ def agreement(
         first=load_model(first) if first else None,
         second=load_model(second) if second else None,
     )
+    if responses:
+        answers = Reader().responses(responses, network)
+        with located(str(responses)):
+            found = kim.classify(network, answers, settings.first, classes)
+        console.print_notes(kim.tie_notes(found))
     with console.progress_bar("Drawing tables") as advance, located(str(model or panel)):
         result = kim.agreement(network, settings, advance)
     console.print_notes(f"{quoted(name)}: {why}." for name, why in result.unranked.items())
+    if result.weak_skills:
+        console.print_notes(
+            [f"alpha1 is below Kim's {kim.KIMS_THRESHOLD} for {listed(result.weak_skills)}."]
+        )
+    if out:
+        console.write_frame(out, frames.classes_frame(answers, found, result))
     if as_json:
         nodes = {
             name: {

@@ -96,3 +96,8 @@ def level_line(value: float, label: str, across: str = "y") -> dict[str, Any]:
         "line": {"color": GREY, "dash": "dash", "width": 1},
         "label": {"text": label, "textposition": "start", "font": {"size": 11}},
     }
+
+
+def diagonal(low: float, high: float) -> dict[str, Any]:
+    line = {"color": GREY, "dash": "dash", "width": 1}
+    return {"type": "line", "x0": low, "y0": low, "x1": high, "y1": high, "line": line}

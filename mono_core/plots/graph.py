@@ -28,8 +28,13 @@ class Marks:
 
 
 def graph_svg(
-    network: Network, marks: Marks | None = None, *, clickable: Collection[str] = ()
+    network: Network,
+    marks: Marks | None = None,
+    *,
+    clickable: Collection[str] = (),
+    shrink: bool = False,
 ) -> str:
+    """A wide graph scrolls rather than become unreadable, unless it may `shrink`."""
     marks = marks or Marks()
 
     def label(name: str) -> str:
@@ -43,7 +48,9 @@ def graph_svg(
         answerable = marks.beliefs and not network[name].hidden
         return short_label(name) + (f" = {widest}" if answerable else "")
 
-    drawing = lay_out(network, room, _HEIGHT_WITH_BELIEFS if marks.beliefs else 32)
+    drawing = lay_out(
+        network, room, _HEIGHT_WITH_BELIEFS if marks.beliefs else 32, 50 if shrink else 92
+    )
     parts = [
         _arrow(network, n, p, drawing.boxes, marks.selected) for n in network for p in n.parents
     ]
@@ -54,9 +61,9 @@ def graph_svg(
             f"{_node(node, drawing.boxes[node.name], label(node.name), marks)}</g>"
         )
     width, height = round(drawing.width), round(drawing.height)
-    size = (
-        f"width:100%;max-width:{1.15 * width:.0f}px;min-width:{0.7 * width * (width > 500):.0f}px"
-    )
+    most = width * (1.35 if marks.beliefs and height < 330 else 1.1)
+    least = 0.7 * width if width > 500 and not shrink else 0
+    size = f"width:100%;max-width:{most:.0f}px;min-width:{least:.0f}px"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" role="group" '
         f'aria-label="The network" style="{size};display:block;margin:auto" font-size="13" '
@@ -95,9 +102,13 @@ def _node(node: Node, box: Box, label: str, marks: Marks) -> str:
     belief = marks.beliefs.get(node.name)
     middle = box.y if belief is None else top + 14
     turn = f' transform="rotate(-90 {box.x:.0f} {box.y:.0f})"' if box.upright else ""
+    outline = (
+        f'x="{left:.1f}" y="{top:.1f}" width="{box.width:.0f}" height="{box.height:.0f}" '
+        f'rx="{15 if node.hidden else 3}"'
+    )
     return (
-        f'<rect x="{left:.1f}" y="{top:.1f}" width="{box.width:.0f}" height="{box.height:.0f}" '
-        f'rx="{15 if node.hidden else 3}" fill="{fill}" fill-opacity="{opacity}" '
+        f'<rect {outline} style="fill:var(--st-background-color,#fff)"/>'
+        f'<rect {outline} class="face" fill="{fill}" fill-opacity="{opacity}" '
         f'stroke="{stroke}" stroke-width="{thickness}"/>'
         f'<text x="{box.x:.0f}" y="{middle + 4.5:.0f}"{turn}>{escape(label)}</text>'
         + ("" if belief is None else _belief_bars(belief, box))

@@ -35,7 +35,10 @@ def short_label(name: str) -> str:
 
 
 def lay_out(
-    network: Network, label: Callable[[str], str] = short_label, skill_height: float = 32
+    network: Network,
+    label: Callable[[str], str] = short_label,
+    skill_height: float = 32,
+    column: float = 92,
 ) -> Drawing:
     layers = _layers(network)
 
@@ -44,7 +47,7 @@ def lay_out(
         return max(least, 18 + _CHARACTER_WIDTH * len(label(name)))
 
     def pitch(names: list[str]) -> float:
-        return max(map(length, names)) + 14
+        return max(map(length, names)) + column / 7
 
     turned = len(layers[-1]) * pitch(layers[-1]) > _ROOMY_WIDTH and not any(
         network[name].hidden for name in layers[-1]
@@ -55,7 +58,7 @@ def lay_out(
     # Giving each upper node a column of its own keeps arrows from running through other nodes.
     upper = [name for layer in layers[:-1] for name in layer]
     staggered = len(layers) > 2 and len(upper) <= 10
-    width = max(*widths, min(_ROOMY_WIDTH, 84 * max(len(upper) * staggered, len(layers[-1]))))
+    width = max(*widths, min(_ROOMY_WIDTH, column * max(len(upper) * staggered, len(layers[-1]))))
     columns = _columns(network, layers, staggered)
     boxes, top = {}, 6.0
     for depth, layer in enumerate(layers):

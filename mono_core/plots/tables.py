@@ -17,6 +17,7 @@ from mono_core.plots.figure import (
     SKY,
     Figure,
     axis,
+    diagonal,
     figure,
     learner_line,
     numbers,
@@ -87,12 +88,10 @@ def recovery_figure(truth: Network, learned: Network, learner: str, node: str) -
         points(rest, "other nodes", {"color": GREY, "size": 5, "opacity": 0.6}),
         points([node], node, {"color": learner_line(learner)["color"], "size": 10}),
     ]
-    line = {"color": GREY, "dash": "dash", "width": 1}
-    diagonal = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "line": line}
     x, y = (
         axis(title, range=[-0.03, 1.03]) for title in ("True probability", "Learned probability")
     )
-    return figure(traces, x, y, shapes=[diagonal])
+    return figure(traces, x, y, shapes=[diagonal(0, 1)])
 
 
 def _states_of_row(network: Network, name: str, row: int) -> str:

@@ -49,6 +49,7 @@ def graph(
     marks: Marks | None = None,
     clickable: Collection[str] = (),
     on_click: Callable[[str], None] = lambda name: None,
+    shrink: bool = False,
 ) -> None:
     """`on_click` gets the node's name before the page runs again."""
 
@@ -57,5 +58,5 @@ def graph(
         if position in range(len(network.nodes)) and network.nodes[position].name in clickable:
             on_click(network.nodes[position].name)
 
-    svg = graph_svg(network, marks, clickable=clickable)
+    svg = graph_svg(network, marks, clickable=clickable, shrink=shrink)
     _mount("graph", key=key, data={"svg": svg}, on_clicked_change=clicked)

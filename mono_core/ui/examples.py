@@ -52,9 +52,7 @@ EXAMPLES = (
 
 def preset_model(name: str, seed: int = 0) -> Model:
     network, entry = catalog.preset(name, seed), catalog.PRESETS[name]
-    return Model(
-        network, entry.title, "from the paper" if entry.build().has_tables else RANDOM_TABLES
-    )
+    return Model(network, entry.title, "as given" if entry.build().has_tables else RANDOM_TABLES)
 
 
 def generated_data(network: Network, people: int, seed: int, missing_rate: float = 0.0) -> Dataset:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from mono_core.errors import InputError, counted, quoted
+from mono_core.analysis.wording import worst_violation
+from mono_core.errors import InputError, quoted
 from mono_core.learners.isotonic import repair
 from mono_core.model import order
 from mono_core.model.network import Network
@@ -36,11 +37,8 @@ def order_chart(network: Network, name: str) -> None:
         "line falls as an isotone parent rises.",
         r"Monotone: $P(X \le t \mid s) \ge P(X \le t \mid r)$ whenever row $s$ precedes row $r$.",
     )
-    broken = order.violations(network, name)
-    if len(broken):
-        st.warning(
-            widgets.plain(_first_violation(network, name, broken)), icon=":material/warning:"
-        )
+    if len(order.violations(network, name)):
+        st.warning(widgets.plain(worst_violation(network, name)), icon=":material/warning:")
     else:
         st.success("This table is monotone.", icon=":material/check:")
 
@@ -126,14 +124,3 @@ def _buttons(workspace: Workspace, name: str) -> None:
         st.button(
             "Repair all", disabled=not order.violation_count(network), on_click=mend, args=(None,)
         )
-
-
-def _first_violation(network: Network, name: str, broken: np.ndarray) -> str:
-    at_least = 1 - order.cumulative(network.table(name))
-    lower, higher, state = max(broken, key=lambda v: at_least[v[0], v[2]] - at_least[v[1], v[2]])
-    rows = network.row_labels(name)
-    return (
-        f"{counted(len(broken), 'violation')}. The worst: P({name} ≥ "
-        f"{network[name].states[state + 1]}) is {at_least[lower, state]:.3f} with {rows[lower]}, "
-        f"but only {at_least[higher, state]:.3f} with {rows[higher]}."
-    )
