@@ -17,6 +17,7 @@ PAGES = {
         ("evidence", "Evidence", "touch_app"),
         ("paradoxes", "Paradoxes", "report"),
     ],
+    "Research": [("study", "Study", "science")],
 }
 
 

@@ -12,7 +12,7 @@ from mono_core.analysis.distances import Truth
 from mono_core.analysis.scoring import log_likelihood
 from mono_core.data.patterns import Patterns
 from mono_core.data.simulation import simulate
-from mono_core.jobs.slot import ONE_THREAD
+from mono_core.fanout import ONE_THREAD
 from mono_core.learners.driver import fit
 from mono_core.learners.registry import LEARNERS
 from mono_core.learners.settings import Settings

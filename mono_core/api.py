@@ -16,10 +16,10 @@ from mono_core.data.responses import Responses
 from mono_core.errors import InputError, located
 from mono_core.formats import frames
 from mono_core.formats.files import read_file, write_file
-from mono_core.formats.inputs import Source, with_model, with_q_matrix
+from mono_core.formats.inputs import Source, read_source, with_model, with_q_matrix
 from mono_core.formats.model_file import model_bytes, read_model
 from mono_core.formats.scores import Coding
-from mono_core.formats.sheet import cell_text, read_sheet, sheet_from_frame
+from mono_core.formats.sheet import cell_text, sheet_from_frame
 from mono_core.learners import driver
 from mono_core.learners.settings import DEFAULT_LEARNER, Settings
 from mono_core.model.network import Network
@@ -246,9 +246,7 @@ def _source(data: Data, role: str) -> Source:
     if isinstance(data, pd.DataFrame):
         with located(role):
             return Source(role, sheet_from_frame(data))
-    upload = read_file(data)
-    with located(upload.name):
-        return Source(upload.name, read_sheet(upload))
+    return read_source(read_file(data))
 
 
 def _with_item_names(q_matrix: Data) -> Data:

@@ -20,6 +20,7 @@ class Limits:
     elimination_cells: int = 4_194_304
     design_cells: int = 30_000_000
     nlopt_parameters: int = 2_000
+    study_fits: int = 1_000_000
     draws: int = 100_000
 
     def check(self, name: str, amount: float, what: str, advice: str = "") -> None:

@@ -1,12 +1,14 @@
 import oracle
 import pytest
 
+import mono_core
 from app import PAGES
 from mono_core.errors import InputError
 from mono_core.learners.registry import LEARNERS
 from mono_core.model import presets
 from mono_core.model.network import Network
 from mono_core.model.structures import isotone_node
+from mono_core.study.folder import runs_bytes
 from mono_core.ui.examples import EXAMPLES
 from mono_core.ui.views.network_sources import with_random_tables
 from mono_core.ui.views.table_editor import typed_into
@@ -121,3 +123,25 @@ def test_a_paradox_opens_on_the_evidence_page(dashboard):
     assert sentence in dashboard.text
     assert sentence in dashboard.press("Open in Evidence").open("evidence").text
     assert "It holds" in dashboard.set(evidence_view="Theorem 2").text
+
+
+def test_a_study_runs_on_the_page_and_opens_again(dashboard):
+    dashboard.open("study").set(study_view="Design and run")
+    dashboard.set(quick_sources=["My network and responses"], quick_sizes="10", quick_samples=1)
+    dashboard.press("Run study")
+    assert set(dashboard.figures) == {"held_out", "whole_set"}
+    content = runs_bytes(dashboard.visit.batches["study"].results)
+    dashboard.set(study_view="Open a study").upload("study-runs", "runs.csv", content)
+    assert dashboard.set(study_results_True="Wilcoxon tests").table("wilcoxon").shape == (8, 9)
+
+
+def test_a_visitors_design_cannot_name_a_file_on_the_server(dashboard, tmp_path):
+    mono_core.save_model(presets.kim_example(), tmp_path / "secret.json")
+    design = (
+        f"sizes=[10]\nlearners=[{{name='em'}}]\nsources=[{{network='{tmp_path / 'secret.json'}'}}]"
+    )
+    dashboard.open("study").set(study_view="Design and run", study_preset="a TOML file")
+    assert (
+        "is not available here"
+        in dashboard.upload("study-toml", "d.toml", design.encode()).errors[0]
+    )

@@ -6,7 +6,7 @@ import sys
 import typer
 from threadpoolctl import threadpool_limits
 
-from mono_core.cli import agreement, app, check, fit, score, simulate
+from mono_core.cli import agreement, app, check, fit, score, simulate, study
 from mono_core.errors import InputError
 
 monolab = typer.Typer(
@@ -16,7 +16,15 @@ monolab = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (app.app, fit.fit, score.score, simulate.simulate, agreement.agreement, check.check):
+for command in (
+    app.app,
+    fit.fit,
+    score.score,
+    simulate.simulate,
+    agreement.agreement,
+    check.check,
+    study.study,
+):
     monolab.command()(command)
 
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from mono_core.data.responses import Responses
 from mono_core.errors import located
+from mono_core.formats.files import Upload
 from mono_core.formats.q_matrix import read_q_matrix
 from mono_core.formats.responses import read_responses
 from mono_core.formats.scores import Coding
-from mono_core.formats.sheet import Sheet
+from mono_core.formats.sheet import Sheet, read_sheet
 from mono_core.model.network import Network
 from mono_core.model.structures import from_q_matrix
 
@@ -25,6 +26,11 @@ class Inputs:
     network: Network
     responses: Responses
     notes: tuple[str, ...]
+
+
+def read_source(upload: Upload) -> Source:
+    with located(upload.name):
+        return Source(upload.name, read_sheet(upload))
 
 
 def with_model(answers: Source, network: Network, coding: Coding) -> Inputs:

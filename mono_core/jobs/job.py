@@ -57,6 +57,9 @@ class Job:
         """Whether it failed for a reason that a second try may not meet."""
         return self.error == LOST
 
+    def __post_init__(self) -> None:
+        self.future.set_running_or_notify_cancel()  # only the pool may end it
+
     def ask_to_stop(self) -> None:
         self.stop_asked = self.stop_asked or monotonic()
 

@@ -23,7 +23,7 @@ class Pool:
         self._changed = threading.Condition()
         self._waiting: list[Job] = []
         self._running: list[Job] = []
-        self._closed = False
+        self.closed = False
         self.slots = [Slot() for _ in range(workers)]
         self._threads = [
             threading.Thread(target=self._work, args=(slot,), daemon=True) for slot in self.slots
@@ -37,7 +37,7 @@ class Pool:
         """Queue `task(channel, *arguments)`."""
         job = Job(owner, task, arguments, long)
         with self._changed:
-            if self._closed:
+            if self.closed:
                 job.finish(State.CANCELLED)
             else:
                 self._waiting.append(job)
@@ -64,7 +64,7 @@ class Pool:
 
     def close(self) -> None:
         with self._changed:
-            self._closed = True
+            self.closed = True
             for job in [*self._waiting, *self._running]:
                 self.stop(job)
             self._changed.notify_all()
@@ -106,7 +106,7 @@ class Pool:
     def _run_next(self, slot: Slot) -> bool:
         with self._changed:
             while (job := self._next()) is None:
-                if self._closed:
+                if self.closed:
                     return False
                 self._changed.wait()
             self._waiting.remove(job)

@@ -7,12 +7,10 @@ from typing import Any
 
 from loky.backend import get_context
 
+from mono_core.fanout import ONE_THREAD
 from mono_core.jobs import worker
 from mono_core.jobs.job import LOST, Job, State
 
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
 # NLopt can spend many seconds inside one step, where it cannot hear a Stop.
 _SECONDS_TO_OBEY_STOP = 2.0
 _CRASHED = "Something went wrong inside this computation. The server's log has the details."

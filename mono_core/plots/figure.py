@@ -31,7 +31,7 @@ _LEARNER_COLOURS = {
 
 def learner_line(name: str) -> dict[str, Any]:
     """Each learner's colour; those that ignore the order are dotted."""
-    dash = "solid" if LEARNERS[name].ordered else "dot"
+    dash = "dot" if name in LEARNERS and not LEARNERS[name].ordered else "solid"
     return {"color": _LEARNER_COLOURS.get(name, GREY), "dash": dash, "width": 2.2}
 
 

@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from mono_core.jobs import tasks
+from mono_core.jobs.batch import Batch
 from mono_core.jobs.job import Job, State
+from mono_core.study.estimate import duration
 from mono_core.ui.visit import current_visit, shared_pool
 from mono_core.ui.widgets import plain
 
@@ -72,12 +74,29 @@ def waiting_text(job: Job) -> str:
     return f"waiting, number {place} in the queue" if place else ""
 
 
+def batch_progress(name: str, doing: str, batch: Batch) -> None:
+    if not batch.active:
+        if batch.stopped:
+            st.info(f"Stopped after {batch.done:,} of {batch.total:,} fits.")
+        return
+    detail = f"{batch.done:,} of {batch.total:,}"
+    if batch.jobs and all(job.state is State.WAITING for job in batch.jobs):
+        detail += f", {waiting_text(batch.jobs[0])}"
+    elif batch.seconds_left:
+        detail += f", about {duration(batch.seconds_left)} left"
+    _bar(name, batch.done / batch.total, f"{doing}: {detail}", batch.stop)
+
+
 @st.fragment(run_every=TICK_SECONDS)
 def _progress(slot: str, doing: str, job: Job) -> None:
     if not job.active:
         st.rerun()
     done, total = job.updates[-1] if job.updates else (0, 0)
     detail = waiting_text(job) or (f"{done:,} of {total:,}" if total else "working")
+    _bar(slot, done / max(total, 1), f"{doing}: {detail}", lambda: shared_pool().stop(job))
+
+
+def _bar(name: str, share: float, text: str, stop: Callable[[], None]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(done / max(total, 1), f"{doing}: {detail}")
-        st.button("Stop", key=f"stop-{slot}", on_click=shared_pool().stop, args=(job,))
+        st.progress(share, text)
+        st.button("Stop", key=f"stop-{name}", on_click=stop)

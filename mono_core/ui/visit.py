@@ -2,6 +2,7 @@
 
 import atexit
 import threading
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import uuid4
@@ -9,6 +10,7 @@ from uuid import uuid4
 import streamlit as st
 from loky import cpu_count
 
+from mono_core.jobs.batch import Batch
 from mono_core.jobs.pool import Pool
 from mono_core.jobs.race import Race
 from mono_core.learners.settings import Settings
@@ -41,6 +43,7 @@ class Visit:
     workspace: Workspace
     identity: str = field(default_factory=lambda: uuid4().hex)
     race: Race | None = None
+    batches: dict[str, Batch] = field(default_factory=dict)
     memory: dict[str, Any] = field(default_factory=dict)
 
     def start_race(self, field: list[Settings]) -> None:
@@ -48,6 +51,13 @@ class Visit:
         if self.race:
             self.race.stop()
         self.race = race
+
+    def start_batch(
+        self, name: str, function: Callable[[Any], Any], inputs: Iterable[Any], total: int
+    ) -> None:
+        if name in self.batches:
+            self.batches[name].stop()
+        self.batches[name] = Batch(shared_pool(), self.identity, function, inputs, total)
 
 
 def current_visit() -> Visit:

@@ -1,0 +1,62 @@
+"""monolab study"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from mono_core.cli import console
+from mono_core.cli.options import AsJson
+from mono_core.errors import InputError, counted, located
+from mono_core.formats.files import read_file
+from mono_core.study import summary
+from mono_core.study.design import PRESETS, parse_design, preset_design
+from mono_core.study.estimate import cpu_seconds, duration
+from mono_core.study.grid import make_grid
+from mono_core.study.runner import run_study
+
+
+def study(
+    out: Annotated[Path, Option(help="The folder for runs.csv. Run again to continue.")],
+    preset: Annotated[str | None, Option(help=", ".join(PRESETS))] = None,
+    config: Annotated[Path | None, Option(help="A design, as a TOML file.")] = None,
+    workers: Annotated[int | None, Option(min=1, max=1024, help="Processes; all cores.")] = None,
+    scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None,
+    seed: Annotated[int | None, Option(min=0, help="In place of the design's seed.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compare learners over many models, samples and starts."""
+    if (preset is None) == (config is None):
+        raise InputError("Give the design with either --preset or --config.")
+    upload = read_file(config) if config else None
+    folder = config.parent if config else Path()
+    with located(str(config or "--preset")):
+        design = parse_design(upload.text()) if upload else preset_design(preset or "")
+        design = design if seed is None else design.model_copy(update={"seed": seed})
+        grid = make_grid(design, lambda name: read_file(folder / name))
+    guess = duration(cpu_seconds(grid))
+    console.print_notes(
+        [f"The study has {counted(len(grid), 'fit')}: roughly {guess} on one core."]
+    )
+    try:
+        with console.progress_bar("Fitting") as advance:
+            ran = run_study(grid, out, workers, scheduler, advance)
+    except KeyboardInterrupt:
+        console.print_notes(["Stopped. The finished fits are saved; run this again to continue."])
+        raise typer.Exit(130) from None
+    runs = summary.read_runs((out / "runs.csv").read_bytes())
+    failed = int((runs["error"] != "").sum())
+    if failed:
+        console.print_notes([f"{counted(failed, 'fit')} failed; the column 'error' says why."])
+    if as_json:
+        console.print_json(
+            {"fits": len(runs), "ran": ran, "failed": failed, "runs": str(out / "runs.csv")}
+        )
+        return
+    for source, own in runs.groupby("source", sort=False):
+        measure = "kl_joint" if own["kl_joint"].notna().any() else "whole_set"
+        typer.echo(f"{source}: {summary.TITLES[measure]}, by n")
+        table = summary.means(own, measure).pivot(index="learner", columns="n", values="mean")
+        console.print_frame(table.rename_axis(columns=None), 4)
+    typer.echo(f"{counted(len(runs), 'fit')} in {out / 'runs.csv'}, {ran:,} of them new.")

@@ -1,0 +1,1 @@
+"""Grids of fits that compare learners, run on any Executor."""
