@@ -10,7 +10,7 @@ from scipy.optimize import approx_fprime
 from mono_core.analysis.scoring import bind, log_likelihood
 from mono_core.data.simulation import simulate
 from mono_core.errors import InputError
-from mono_core.learners import gradient, nlopt_search
+from mono_core.learners import gradient, nlopt_process, nlopt_search
 from mono_core.learners.driver import fit
 from mono_core.learners.protocol import Ending, Watcher
 from mono_core.learners.registry import LEARNERS
@@ -172,3 +172,18 @@ def test_bad_settings_are_named(options, message):
     network, patterns = small_class(10)
     with pytest.raises(InputError, match=message):
         fit(network, patterns, Settings(**options))
+
+
+def test_a_search_that_dies_inside_nlopt_ends_as_stalled(monkeypatch):
+    send = nlopt_process.Child.send
+
+    def impatient(child, content):
+        if isinstance(content[0], str):
+            content[-1]["patience"] = 1e-4
+        send(child, content)
+
+    monkeypatch.setattr(nlopt_process.Child, "send", impatient)
+    network, patterns = small_class(50)
+    result = fit(network, patterns, Settings(learner="cobyla"))
+    assert result.ending is Ending.STALLED
+    assert_honest(result, patterns)

@@ -11,7 +11,7 @@ from mono_core.fanout import ONE_THREAD
 from mono_core.jobs import worker
 from mono_core.jobs.job import LOST, Job, State
 
-# NLopt can spend many seconds inside one step, where it cannot hear a Stop.
+# On a million rows one step takes many seconds, during which a fit cannot hear a Stop.
 _SECONDS_TO_OBEY_STOP = 2.0
 _CRASHED = "Something went wrong inside this computation. The server's log has the details."
 

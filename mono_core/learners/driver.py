@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from math import inf
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import TypeVar
+
+import numpy as np
 
 from mono_core.arrays import Floats
 from mono_core.data.patterns import MISSING, Patterns
@@ -33,6 +35,7 @@ class Fit:
     ending: Ending
     seconds: float
     trace: tuple[Step, ...]
+    cpu_seconds: float = 0.0
 
     @property
     def log_likelihood(self) -> float:
@@ -58,7 +61,7 @@ def fit(
     watcher: Watcher | None = None,
     threads: int = 1,
 ) -> Fit:
-    began = perf_counter()
+    began, cpu_seconds = perf_counter(), -thread_time()
     learner = learner_named(settings.learner)
     problem = pose(network, patterns, settings, threads)
     kept: tuple[Run, Ending] | None = None
@@ -66,6 +69,7 @@ def fit(
         rival = kept[0].latest.merit if kept else -inf
         run = Run(problem, watcher or Watcher(), number, learner.ordered, rival)
         ending = _complete(learner, run)
+        cpu_seconds += run.outside_seconds
         if kept is None or run.latest.merit > rival:
             kept = run, ending
         if ending is Ending.STOPPED:
@@ -75,7 +79,15 @@ def fit(
     run, ending = kept
     learned = problem.engine.layout.to_network(run.latest.tables)
     seconds = perf_counter() - began
-    return Fit(learned, settings, round(problem.people), ending, seconds, tuple(run.trace))
+    return Fit(
+        learned,
+        settings,
+        round(patterns.people),
+        ending,
+        seconds,
+        tuple(run.trace),
+        cpu_seconds + thread_time(),
+    )
 
 
 def conclude(
@@ -89,14 +101,17 @@ def conclude(
     ending = [step._replace(seconds=last.seconds) for step in run.trace]
     trace = (*(step for step in steps if step.start == last.start), *ending)
     learned = problem.engine.layout.to_network(run.latest.tables)
-    return Fit(learned, settings, round(problem.people), Ending.STOPPED, last.seconds, trace)
+    return Fit(learned, settings, round(patterns.people), Ending.STOPPED, last.seconds, trace)
 
 
 def pose(network: Network, patterns: Patterns, settings: Settings, threads: int = 1) -> Problem:
     """Check that the fit can be done, and fill in the learner's defaults."""
     learner = learner_named(settings.learner)
-    if not (patterns.codes != MISSING).any():
+    answered = np.any(patterns.codes != MISSING, axis=1)
+    if not answered.any():
         raise InputError("There are no answers to learn from.")
+    if not answered.all():  # an empty row must not weaken the prior or loosen the tolerance
+        patterns = patterns.reweighted(patterns.counts * answered)
     epsilon = _or_default(settings.epsilon, learner.epsilon)
     widest = max(network, key=lambda node: node.size)
     if epsilon * widest.size >= 1:

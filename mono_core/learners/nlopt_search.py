@@ -10,6 +10,7 @@ import numpy as np
 from mono_core.arrays import Floats
 from mono_core.errors import InputError
 from mono_core.inference.engine import Engine
+from mono_core.learners.nlopt_process import borrowed_child
 from mono_core.learners.protocol import Ending, Halt, Run
 from mono_core.limits import LIMITS
 from mono_core.model.layout import Layout
@@ -49,54 +50,44 @@ def search(algorithm: str, run: Run, start: Floats) -> Ending:
     """One iteration is one evaluation of the likelihood."""
     if find_spec("nlopt") is None:
         raise InputError("COBYLA and SLSQP need the nlopt package, which is not installed.")
-    import nlopt
-
     problem, engine, layout = run.problem, run.problem.engine, run.problem.engine.layout
     size = len(layout.free_entries)
     advice = "Choose another learner."
     LIMITS.check("nlopt_parameters", size, "NLopt would have to search {} parameters", advice)
-    floor = max(problem.epsilon, _FLOOR)
-    matrix, bounds = inequalities(layout, floor)
-    optimiser = nlopt.opt(getattr(nlopt, algorithm), size)
-    halts: list[Halt] = []
-
-    def objective(point: Floats, gradient: Floats) -> float:
-        if halts or not np.isfinite(point).all():
-            optimiser.force_stop()
-            return 0.0
-        tables = to_tables(layout, point, floor)
-        if gradient.size:
-            log_likelihood, slopes = value_and_gradient(engine, tables)
-            gradient[:] = slopes / problem.people
-        else:
-            log_likelihood = engine.log_likelihood(tables)
-        try:
-            run.report(len(run.trace), "search", tables, log_likelihood)
-        except Halt as halt:  # an exception would not cross NLopt's C code intact
-            halts.append(halt)
-            optimiser.force_stop()
-        return log_likelihood / problem.people
-
-    def constraints(result: Floats, point: Floats, gradient: Floats) -> None:
-        result[:] = matrix @ point - bounds
-        if gradient.size:
-            gradient[:] = matrix
-
     run.report(0, "start", start, engine.log_likelihood(start))
     if problem.max_iter == 0:
         return Ending.ITERATION_LIMIT
-    optimiser.set_max_objective(objective)
-    if len(bounds):
-        optimiser.add_inequality_mconstraint(constraints, np.full(len(bounds), 1e-10))
-    optimiser.set_lower_bounds(floor)
-    optimiser.set_upper_bounds(1 - floor)
-    optimiser.set_initial_step(0.1)
-    optimiser.set_ftol_abs(problem.tol)
-    optimiser.set_maxeval(min(problem.max_iter, 2**31 - 1))
-    try:
-        optimiser.optimize(np.clip(start[layout.free_entries], floor, 1 - floor))
-    except (nlopt.ForcedStop, nlopt.RoundoffLimited, nlopt.runtime_error):
-        raise (halts[0] if halts else Halt(Ending.STALLED)) from None
-    capped = optimiser.last_optimize_result() == nlopt.MAXEVAL_REACHED
+    floor = max(problem.epsilon, _FLOOR)
+    options = {
+        "lower_bounds": floor,
+        "upper_bounds": 1 - floor,
+        "initial_step": 0.1,
+        "ftol_abs": problem.tol,
+        "maxeval": min(problem.max_iter, 2**31 - 1),
+        # CPU seconds for one step, many times what an honest one takes.
+        "patience": 1 + 5e-7 * size**3,
+    }
+    first = np.clip(start[layout.free_entries], floor, 1 - floor)
+    with borrowed_child() as child:
+        child.send((algorithm, first, *inequalities(layout, floor), options))
+        kind, content, began = child.receive(run.check_limits)
+        while kind != "ended":
+            if kind == "died":
+                raise Halt(Ending.STALLED)
+            if kind == "point":
+                child.send(_answer(run, to_tables(layout, content[0], floor), content[1]))
+            kind, content, used = child.receive(run.check_limits)
+            run.outside_seconds = max(run.outside_seconds, used - began)
     # The last point tried need not be the best, so the driver picks, as it does after a Stop.
-    raise Halt(halts[0].ending if halts else Ending.ITERATION_LIMIT if capped else Ending.CONVERGED)
+    raise Halt(Ending[content])
+
+
+def _answer(run: Run, tables: Floats, with_gradient: bool) -> tuple[float, Floats]:
+    """The objective and its gradient, per person."""
+    engine = run.problem.engine
+    if with_gradient:
+        log_likelihood, slopes = value_and_gradient(engine, tables)
+    else:
+        log_likelihood, slopes = engine.log_likelihood(tables), np.empty(0)
+    run.report(len(run.trace), "search", tables, log_likelihood)
+    return log_likelihood / run.problem.people, slopes / run.problem.people

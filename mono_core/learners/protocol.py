@@ -100,6 +100,7 @@ class Run:
         self.trace: list[Step] = []
         self.best: Point | None = None
         self.latest: Point
+        self.outside_seconds = 0.0  # CPU time that another process spent on this run
         self._watcher = watcher
         self._began = perf_counter()
 
@@ -119,11 +120,14 @@ class Run:
         weight changes on the way.
         """
         step = self.record(iteration, phase, tables, log_likelihood, bonus, penalty)
+        self.check_limits()
+        return step
+
+    def check_limits(self) -> None:
         if self._watcher.should_stop():
             raise Halt(Ending.STOPPED)
-        if step.seconds >= self.problem.time_limit:
+        if perf_counter() - self._began >= self.problem.time_limit:
             raise Halt(Ending.TIME_LIMIT)
-        return step
 
     def record(
         self,

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from time import thread_time
 from typing import Any
 
 import numpy as np
@@ -86,10 +85,9 @@ def draw_sample(trial: Trial) -> Patterns:
 
 def _measure(trial: Trial) -> Row:
     population, training = trial.population, draw_sample(trial)
-    began = thread_time()
     result = fit(population.network, training, trial.settings)
     row = trial.row(
-        seconds=thread_time() - began,
+        seconds=result.cpu_seconds,
         log_likelihood=result.log_likelihood,
         violations=result.violations,
         iterations=result.iterations,
