@@ -1,0 +1,1 @@
+"""Networks in other tools' formats. `convert.py` is the way in."""
