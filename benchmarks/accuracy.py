@@ -115,7 +115,7 @@ def held_out() -> None:
 def small_model() -> None:
     for preset in ("small-binary", "small-ternary"):
         for people, target in ((10, 0.3), (100, 0.65), (10_000, 1.1)):
-            means = _mean(partial(_small, preset, people), 40)
+            means = _mean(partial(_small, preset, people), 100 if people == 100 else 20)
             what, ours, capped = (
                 f"Joint KL, {preset}, n = {people:,}",
                 means[OURS],

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,8 @@ from mono_core.data.responses import Responses
 from mono_core.errors import InputError, located
 from mono_core.formats import frames
 from mono_core.formats.files import read_file, write_file
-from mono_core.formats.inputs import Source, read_source, with_model, with_q_matrix
-from mono_core.formats.model_file import model_bytes, read_model
+from mono_core.formats.inputs import Source, read_source, with_model, with_one_skill, with_q_matrix
+from mono_core.formats.networks import convert
 from mono_core.formats.scores import Coding
 from mono_core.formats.sheet import cell_text, sheet_from_frame
 from mono_core.learners import driver
@@ -69,12 +70,17 @@ def preset(name: str, *, seed: int = 0) -> Network:
     return catalog.preset(name, seed)
 
 
-def load_model(path: FilePath) -> Network:
-    return read_model(read_file(path))
+def load_model(path: FilePath, *, hidden: Sequence[str] | None = None) -> Network:
+    """A model file, or BIF, XMLBIF, NET or XDSL, in which `hidden` names the skills."""
+    network = convert.read_network(read_file(path))
+    return network if hidden is None else convert.with_hidden(network, hidden)
 
 
-def save_model(model: Network, path: FilePath) -> None:
-    write_file(path, model_bytes(model))
+def save_model(model: Network, path: FilePath) -> list[str]:
+    """Write the format that the extension names, and return notes on what it cannot hold."""
+    content, notes = convert.write_network(model, Path(path).suffix.lower())
+    write_file(path, content)
+    return notes
 
 
 def table(model: Network, node: str) -> pd.DataFrame:
@@ -107,7 +113,10 @@ def fit(
     raise_penalty: bool = True,
     seed: int = 0,
 ) -> FitResult:
-    """Learn the tables of a Q-matrix's structure, or of `model`. The options are the command's."""
+    """Learn the tables for a Q-matrix, for `model`, or else for one skill behind all items.
+
+    The options are the command's.
+    """
     settings = Settings(
         learner=learner,
         start=start,
@@ -132,8 +141,10 @@ def fit(
     elif model is None and q_matrix is not None:
         marks = _source(_with_item_names(q_matrix), "Q-matrix")
         inputs = with_q_matrix(answers, marks, coding, levels, skills)
+    elif model is None:
+        inputs = with_one_skill(answers, coding, levels)
     else:
-        raise InputError("Give either a Q-matrix or a model.")
+        raise InputError("Give a Q-matrix or a model, not both.")
     result = driver.fit(inputs.network, inputs.responses.patterns, settings)
     return FitResult(
         model=result.network,

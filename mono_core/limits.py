@@ -8,6 +8,9 @@ from mono_core.errors import InputError
 @dataclass(frozen=True)
 class Limits:
     file_megabytes: int = 200
+    model_megabytes: int = 64
+    unpacked_megabytes: int = 400
+    workbook_cells: int = 20_000_000
     rows: int = 1_000_000
     columns: int = 10_000
     cells: int = 60_000_000

@@ -61,6 +61,7 @@ class FitRecord:
     appraisal: Appraisal
     run: int
     data_key: str
+    started_from: Network | None = None
 
     @property
     def network(self) -> Network:
@@ -81,6 +82,7 @@ class Workspace:
     dataset: Dataset | None = None
     fits: list[FitRecord] = field(default_factory=list)
     history: list[tuple[Model, Dataset | None]] = field(default_factory=list)
+    questions: dict[str, str] = field(default_factory=dict)
 
     @property
     def network(self) -> Network:

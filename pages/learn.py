@@ -23,6 +23,6 @@ if matched_responses(visit.workspace):
             race.stop()
         st.space("stretch")
         by_time = widgets.tabs("trace-axis", "Iterations", "Seconds") == "Seconds"
-        zoom = st.toggle("Zoom to the finish", True, key="trace-zoom", persist_state=widgets.KEEP)
+        zoom = widgets.toggle("Zoom to the finish", "trace-zoom", True)
     race_view(visit, by_time, zoom)
     leaderboard(visit.workspace)

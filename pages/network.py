@@ -1,13 +1,12 @@
 import streamlit as st
 
-from mono_core.formats.model_file import model_bytes
 from mono_core.model import order
 from mono_core.plots.graph import Marks
 from mono_core.ui import widgets
 from mono_core.ui.components import graph
 from mono_core.ui.navigation import link_to
 from mono_core.ui.views import structure_editor as structure
-from mono_core.ui.views.network_sources import network_sources
+from mono_core.ui.views.network_sources import network_download, network_sources
 from mono_core.ui.views.table_editor import table_editor
 from mono_core.ui.visit import current_workspace
 
@@ -20,7 +19,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.button(
         "Undo", on_click=workspace.undo, disabled=not workspace.history, icon=":material/undo:"
     )
-    widgets.download("Model file", "model.json", lambda: model_bytes(network))
+    with st.popover("Download", icon=":material/download:"):
+        network_download(network)
     link_to("data", "Next: data")
 
 name = structure.selected_node(network)

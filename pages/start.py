@@ -3,9 +3,10 @@ import streamlit as st
 from mono_core.plots.idea import idea_figure
 from mono_core.ui import widgets
 from mono_core.ui.components import chart
+from mono_core.ui.controls import LEARNERS_KEY
 from mono_core.ui.examples import EXAMPLES, example_parts
-from mono_core.ui.navigation import go_to, link_to
-from mono_core.ui.views.race_setup import LEARNERS_KEY, default_field
+from mono_core.ui.navigation import go_to
+from mono_core.ui.views.race_setup import default_field
 from mono_core.ui.visit import current_visit
 
 st.title("Monotone Lab", anchor=False)
@@ -19,7 +20,9 @@ with words:
         "Here you can build such networks, watch learners race to fit them, and see what the "
         "constraints buy."
     )
-    link_to("data", "Bring your own class's answers")
+    if st.button("Bring your own class's answers", icon=":material/upload:"):
+        st.session_state["data-source"] = "Upload"
+        go_to("data")
 with picture:
     chart(idea_figure(), "idea", "One item, learned from 15 students in two ways.")
 

@@ -4,6 +4,8 @@ import pytest
 import mono_core
 from app import PAGES
 from mono_core.errors import InputError
+from mono_core.formats.networks.convert import write_network
+from mono_core.formats.workspace_file import workspace_bytes
 from mono_core.learners.registry import LEARNERS
 from mono_core.model import presets
 from mono_core.model.network import Network
@@ -145,3 +147,46 @@ def test_a_visitors_design_cannot_name_a_file_on_the_server(dashboard, tmp_path)
         "is not available here"
         in dashboard.upload("study-toml", "d.toml", design.encode()).errors[0]
     )
+
+
+def test_an_upload_is_previewed_before_anything_is_replaced(dashboard):
+    before = dashboard.workspace.dataset
+    gradebook = "Quiz 3\nname;Q1;Q2;mood\nAda;1;9;good\nBo;0;1;poor\nCy;1;0;good\nDi;0;0;fair\n"
+    dashboard.open("data").set(data_source="Upload").upload(
+        "responses", "g.csv", gradebook.encode()
+    )
+    assert list(dashboard.table("understood")["Item"]) == ["Q1", "Q2"]
+    dashboard.widget("text_input", "Codes for no answer").set_value("9")
+    dashboard.widget("multiselect", "Word scores: pick them from low to high").set_value(
+        ["poor", "fair", "good"]
+    )
+    states = list(dashboard.run().table("understood")["States, low to high"])
+    assert states == ["0 < 1", "0 < 1", "poor < fair < good"]
+    assert dashboard.workspace.dataset is before
+    workspace = dashboard.press("Use these and learn the tables").workspace
+    assert workspace.current_fits[0].network.skills == ("ability",)
+
+
+def test_a_foreign_network_is_imported_with_its_skills_marked(dashboard):
+    content, _ = write_network(presets.kim_example(), ".net")
+    dashboard.open("network").set(network_source="File").upload("network-file", "k.net", content)
+    dashboard.widget("multiselect", "Which nodes are hidden skills?").set_value(["U1", "U2", "U3"])
+    assert (
+        dashboard.press("Open network").workspace.network.structure
+        == presets.kim_example().structure
+    )
+
+
+def test_a_saved_workspace_brings_back_its_settings_and_a_bad_one_changes_nothing(dashboard):
+    saved = workspace_bytes(
+        dashboard.workspace, {"learn-seed": 7, "learn-tol": "x", "learners": ["em"]}
+    )
+    dashboard.open("network").set(preset="exam").press("Load preset")
+    dashboard.upload("workspace-file", "w.monolab", saved[:-40]).press(
+        "Open it, in place of this one"
+    )
+    assert "damaged" in dashboard.errors[0]
+    assert dashboard.workspace.model.title == "Exam model"
+    dashboard.upload("workspace-file", "w.monolab", saved).press("Open it, in place of this one")
+    settings = dashboard.open("learn").press("Run").workspace.fits[0].appraisal.fit.settings
+    assert (settings.learner, settings.seed, settings.tol) == ("em", 7, None)

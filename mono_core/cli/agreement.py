@@ -7,13 +7,16 @@ from typer import Argument, Option
 
 from mono_core.analysis import agreement as kim
 from mono_core.cli import console
-from mono_core.cli.options import AsJson, Reader, Seed, load_model, load_structure
+from mono_core.cli.options import AsJson, Seed, load_model, load_structure
+from mono_core.cli.reading import Reader, reads_responses
 from mono_core.errors import InputError, listed, located, quoted
 from mono_core.formats import frames
 from mono_core.model.panels import panel_named
 
 
+@reads_responses
 def agreement(
+    reader: Reader,
     model: Annotated[Path | None, Argument(help="A model file; it needs no tables.")] = None,
     panel: Annotated[str | None, Option(help="Kim's 1 to 17, 11a, 11b or figure1.")] = None,
     draws: Annotated[int, Option(help="How many random versions of the tables.")] = 50,
@@ -51,7 +54,7 @@ def agreement(
         second=load_model(second) if second else None,
     )
     if responses:
-        answers = Reader().responses(responses, network)
+        answers = reader.responses(responses, network)
         with located(str(responses)):
             found = kim.classify(network, answers, settings.first, classes)
         console.print_notes(kim.tie_notes(found))

@@ -8,7 +8,8 @@ from typer import Option
 
 from mono_core.analysis import paradoxes, wording
 from mono_core.cli import console
-from mono_core.cli.options import AsJson, ModelFile, Reader, Seed, load_model
+from mono_core.cli.options import AsJson, ModelFile, Seed, load_model
+from mono_core.cli.reading import Reader, reads_responses
 from mono_core.errors import counted, located
 from mono_core.formats.frames import paradox_frame
 from mono_core.model.order import violation_count
@@ -16,7 +17,9 @@ from mono_core.model.order import violation_count
 _MOST_PRINTED = 5
 
 
+@reads_responses
 def check(
+    reader: Reader,
     model: ModelFile,
     responses: Annotated[Path | None, Option(help="Audit this class, not every pattern.")] = None,
     min_fall: Annotated[float, Option(help="Count only larger falls.")] = paradoxes.LEAST_FALL,
@@ -25,7 +28,7 @@ def check(
 ) -> None:
     """Audit a model for tables out of order, and for better answers that lower a skill."""
     network = load_model(model)
-    answers = Reader().responses(responses, network) if responses else None
+    answers = reader.responses(responses, network) if responses else None
     with console.progress_bar("Auditing") as advance, located(str(responses or model)):
         audit = paradoxes.audit(
             network, answers.patterns if answers else None, min_fall, seed, advance

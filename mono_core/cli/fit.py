@@ -10,12 +10,12 @@ from typer import Option
 
 from mono_core.arrays import Floats
 from mono_core.cli import console
-from mono_core.cli.options import AsJson, Reader, ResponsesFile, Seed, load_structure, split_list
+from mono_core.cli.options import AsJson, ResponsesFile, Seed, load_structure, split_list
+from mono_core.cli.reading import Reader, reads_responses
 from mono_core.errors import InputError, located
-from mono_core.formats.files import write_file
-from mono_core.formats.inputs import with_model, with_q_matrix
+from mono_core.formats.files import read_file, write_file
+from mono_core.formats.inputs import read_source, with_model, with_one_skill, with_q_matrix
 from mono_core.formats.model_file import model_bytes
-from mono_core.formats.scores import Coding
 from mono_core.learners import driver
 from mono_core.learners.protocol import Step, Watcher
 from mono_core.learners.registry import LEARNERS, learner_named
@@ -25,14 +25,22 @@ from mono_core.model.structures import SKILL_SHAPES
 _TRACE_KEYS = ("iteration", "phase", "log_likelihood", "objective", "violations")
 
 
+@reads_responses
 def fit(
+    reader: Reader,
     responses: ResponsesFile,
     q_matrix: Annotated[Path | None, Option(help="Which skills each item needs.")] = None,
     model: Annotated[Path | None, Option(help="A model file that gives the structure.")] = None,
+    one_skill: Annotated[bool, Option("--one-skill", help="One skill behind all items.")] = False,
+    items: Annotated[
+        str | None, Option(help="With --one-skill: the columns that are items.")
+    ] = None,
+    q_sheet: Annotated[str | None, Option(help="Which sheet holds the Q-matrix.")] = None,
     out: Annotated[Path | None, Option(help="Where to write the learned model.")] = None,
     learner: Annotated[str, Option(help=", ".join(LEARNERS))] = DEFAULT_LEARNER,
     levels: Annotated[int | None, Option(help="States of each skill (default 2).")] = None,
     states: Annotated[str | None, Option(help="Every item's states, low to high: 0,1,2.")] = None,
+    order: Annotated[str | None, Option(help="Word scores, low to high: poor,fair,good.")] = None,
     skills: Annotated[str | None, Option(help=", ".join(SKILL_SHAPES))] = None,
     start: Annotated[str | None, Option(help=", ".join(START_KINDS))] = None,
     starts: Annotated[int | None, Option(help="How many starts; the best is kept.")] = None,
@@ -68,22 +76,24 @@ def fit(
         seed=seed,
     )
     console.require_writable(out)
-    reader = Reader()
-    coding = Coding(states=split_list(states))
-    if q_matrix is not None and model is None:
-        answers, marks = reader.source(responses), reader.source(q_matrix)
-        levels = 2 if levels is None else levels
+    if (q_matrix is not None) + (model is not None) + one_skill != 1:
+        raise InputError(
+            "Give the structure with --q-matrix or with --model. Without either, --one-skill puts "
+            "one skill behind all items."
+        )
+    if model and (levels, states, skills) != (None, None, None):
+        raise InputError("--levels, --states and --skills go with --q-matrix, not with --model.")
+    answers, coding = reader.source(responses), reader.coding(states, order)
+    levels = 2 if levels is None else levels
+    if model:
+        inputs = with_model(answers, load_structure(model), coding)
+    elif q_matrix:
+        marks = read_source(read_file(q_matrix), q_sheet, reader.encoding)
         inputs = with_q_matrix(answers, marks, coding, levels, skills or "independent")
-    elif model is not None and q_matrix is None:
-        if (levels, states, skills) != (None, None, None):
-            raise InputError(
-                "--levels, --states and --skills go with --q-matrix, not with --model."
-            )
-        inputs = with_model(reader.source(responses), load_structure(model), coding)
     else:
-        raise InputError("Give the structure with either --q-matrix or --model.")
+        inputs = with_one_skill(answers, coding, levels, split_list(items))
     console.print_notes(inputs.notes)
-    with console.progress_bar(learner) as advance, located(f"{responses} with {q_matrix or model}"):
+    with console.progress_bar(learner) as advance, located(str(responses)):
         watcher = _Terminal(advance, starts or LEARNERS[learner].starts)
         previous = signal.signal(signal.SIGINT, watcher.interrupt)
         try:

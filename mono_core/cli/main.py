@@ -6,7 +6,7 @@ import sys
 import typer
 from threadpoolctl import threadpool_limits
 
-from mono_core.cli import agreement, app, check, fit, score, simulate, study
+from mono_core.cli import agreement, app, check, convert, fit, score, simulate, study
 from mono_core.errors import InputError
 
 monolab = typer.Typer(
@@ -24,6 +24,7 @@ for command in (
     agreement.agreement,
     check.check,
     study.study,
+    convert.convert,
 ):
     monolab.command()(command)
 

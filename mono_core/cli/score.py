@@ -7,12 +7,15 @@ from typer import Option
 
 from mono_core.analysis import scoring
 from mono_core.cli import console
-from mono_core.cli.options import AsJson, ModelFile, Reader, ResponsesFile, Seed, load_model
+from mono_core.cli.options import AsJson, ModelFile, ResponsesFile, Seed, load_model
+from mono_core.cli.reading import Reader, reads_responses
 from mono_core.errors import located
 from mono_core.formats.frames import scores_frame
 
 
+@reads_responses
 def score(
+    reader: Reader,
     model: ModelFile,
     responses: ResponsesFile,
     out: Annotated[Path | None, Option(help="A CSV or XLSX file for the posteriors.")] = None,
@@ -22,7 +25,7 @@ def score(
     """Give each person's probability of every level of every skill."""
     console.require_writable(out)
     network = load_model(model)
-    answers = Reader().responses(responses, network)
+    answers = reader.responses(responses, network)
     with console.progress_bar("Scoring"):
         with located(str(responses)):
             scores = scoring.score(network, answers)

@@ -4,12 +4,12 @@ import os
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from charset_normalizer import from_bytes
+import chardet
 
 from mono_core.errors import InputError, located, quoted
 from mono_core.limits import LIMITS
 
-ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "cp1252", "cp1250", "cp1251")
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1250", "cp1251")
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,19 @@ class Upload:
         return PurePath(self.name).suffix.lower()
 
     def text(self, encoding: str | None = None) -> str:
-        # A table of scores is mostly punctuation, which the default threshold takes for noise.
-        allowed = [encoding] if encoding else list(ENCODINGS)
-        decoded = from_bytes(self.content, cp_isolation=allowed, threshold=1.0).best()
-        if decoded is None:
-            raise InputError(f"This is not {quoted(encoding) + ' ' if encoding else ''}text.")
-        return str(decoded)
+        whole = len(self.content)
+        found = (
+            encoding
+            or chardet.detect(self.content, max_bytes=whole, include_encodings=ENCODINGS)[
+                "encoding"
+            ]
+        )
+        try:
+            return self.content.decode(found or "utf-8")
+        except (UnicodeError, LookupError):
+            raise InputError(
+                f"This is not text in the encoding {quoted(found or 'utf-8')}."
+            ) from None
 
 
 def read_file(path: str | os.PathLike[str]) -> Upload:

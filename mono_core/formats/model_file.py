@@ -9,6 +9,7 @@ from pydantic_core import from_json
 from mono_core.errors import InputError, located, quoted
 from mono_core.formats.files import Upload
 from mono_core.formats.validation import first_problem
+from mono_core.limits import LIMITS
 from mono_core.model.network import Network, Node
 
 FORMAT, VERSION = "monolab-model", 1
@@ -31,7 +32,12 @@ class _ModelFile(BaseModel):
 
 def read_model(upload: Upload) -> Network:
     with located(upload.name):
+        check_model_size(upload)
         return from_document(parse_json(upload.text()))
+
+
+def check_model_size(upload: Upload) -> None:
+    LIMITS.check("model_megabytes", len(upload.content) // 2**20, "The file has {} MB")
 
 
 def parse_json(text: str | bytes) -> Any:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mono_core.data.labels import name_key, score_key
+from mono_core.data.labels import as_number, name_key, score_key
 from mono_core.errors import InputError, listed, quoted
 from mono_core.formats.sheet import MOST_TITLE_ROWS, Sheet
-from mono_core.formats.table import Table, find_table
+from mono_core.formats.table import Column, Table, find_table
 from mono_core.limits import LIMITS
 from mono_core.model.structures import QMatrix
 
@@ -23,7 +23,9 @@ def read_q_matrix(sheet: Sheet, answers: Sheet | None = None, transposed: bool =
     """With the sheet of `answers`, the side that carries its column names holds the items."""
     LIMITS.check("nodes", max(sheet.cells.shape) - MOST_TITLE_ROWS, "It lists {} items or skills")
     table = find_table(sheet)
-    table = table.take(table.filled_rows())
+    if all(map(_holds_marks, table.columns)):
+        table = find_table(sheet, numbered=True)
+    table, remarks = _names_first(table.take(table.filled_rows()))
     if len(table.columns) < 2 or not len(table.lines):
         raise InputError(
             "A Q-matrix needs the items' names in its first column, and a column for each skill."
@@ -42,8 +44,26 @@ def read_q_matrix(sheet: Sheet, answers: Sheet | None = None, transposed: bool =
     _require_names(across, "column", [f"Column {k + 2}" for k in range(len(across))])
     arrows = _arrows(table)
     if transposed:
-        return QMatrix(tuple(across), tuple(down), arrows.T)
-    return QMatrix(tuple(down), tuple(across), arrows)
+        return QMatrix(tuple(across), tuple(down), arrows.T, remarks)
+    return QMatrix(tuple(down), tuple(across), arrows, remarks)
+
+
+def _holds_marks(column: Column) -> bool:
+    return all(score_key(text) in _ARROWS for text in column.texts)
+
+
+def _names_first(table: Table) -> tuple[Table, tuple[str, ...]]:
+    """Put the column of names in front, and set aside any other that holds only words."""
+    texts = [c for c in table.columns if not _holds_marks(c)] or [table.columns[0]]
+    names = next((c for c in texts if len(c.texts) == len(c.kinds)), texts[0])
+    remarks = [
+        c
+        for c in texts
+        if c is not names
+        and not any(t.strip() and (score_key(t) in _ARROWS or as_number(t)) for t in c.texts)
+    ]
+    marks = [c for c in table.columns if c is not names and c not in remarks]
+    return Table((names, *marks), table.lines), tuple(c.name for c in remarks)
 
 
 def _headings(answers: Sheet) -> set[str]:

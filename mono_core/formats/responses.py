@@ -1,5 +1,6 @@
 """Reading a table of answers."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,12 +10,18 @@ from mono_core.data.labels import as_number, match_names
 from mono_core.data.patterns import MISSING
 from mono_core.data.responses import Responses, TextColumn, recode, require_columns
 from mono_core.errors import InputError, counted, listed
+from mono_core.formats.keys import key_by_item
 from mono_core.formats.scores import Coding, Scored, complete_states, own_states, scored
 from mono_core.formats.sheet import Sheet
 from mono_core.formats.table import Table, find_table
 from mono_core.limits import LIMITS
 from mono_core.model.network import Network
 
+_SUMMARY = re.compile(
+    r"\s*((grand )?totals?|sum|(class )?(average|mean)|median|maximum|max(imum|\.)? (points|score)"
+    r"|points possible|(answer )?key):?\s*",
+    re.IGNORECASE,
+)
 _USUAL_MISSING_CODES = {-999, -99, -9, -1, 8, 9, 77, 88, 97, 98, 99, 999}
 
 
@@ -37,10 +44,16 @@ def read_responses(sheet: Sheet, items: Network | Sequence[str], coding: Coding)
     places = match_names(names, table.names)
     require_columns([name for name in names if name not in places], table.names)
     aside = sorted(set(range(len(table.columns))) - set(places.values()))
-    table, notes = (table, []) if sheet.tidy else _without_padding(table, aside)
+    notes = []
+    for tidy_up in () if sheet.tidy else (_without_summaries, _without_padding):
+        table, note = tidy_up(table, aside)
+        notes += note
     if not len(table.lines):
         raise InputError("There is a header, but no row of answers under it.")
-    columns = {n: scored(table.columns[places[n]], coding, known.get(n, ())) for n in names}
+    key = key_by_item(coding.key, sorted(names, key=places.__getitem__))
+    columns = {
+        n: scored(table.columns[places[n]], coding, known.get(n, ()), key.get(n, "")) for n in names
+    }
     states = known or complete_states(
         {name: own_states(column, coding, table.lines) for name, column in columns.items()}
     )
@@ -49,7 +62,24 @@ def read_responses(sheet: Sheet, items: Network | Sequence[str], coding: Coding)
         codes[:, k] = recode(name, column.codes, column.labels, states[name], table.lines)
     others = tuple(TextColumn(table.columns[k].name, table.columns[k].cells()) for k in aside)
     responses = Responses(names, tuple(states[n] for n in names), codes, table.lines, others)
-    return Reading(responses, (*notes, *_notes(responses, columns)))
+    return Reading(
+        responses, tuple(filter(None, (sheet.note, *notes, *_notes(responses, columns))))
+    )
+
+
+def _without_summaries(table: Table, aside: list[int]) -> tuple[Table, list[str]]:
+    """A gradebook's row of totals or of possible points would be misread as a person."""
+    summary = np.zeros(len(table.lines), dtype=bool)
+    for column in (table.columns[k] for k in aside[:2]):
+        named = np.array([bool(_SUMMARY.fullmatch(text)) for text in column.texts], dtype=bool)
+        found = named[column.kinds]
+        summary |= found if found.sum() <= named.sum() else False
+    if not summary.any():
+        return table, []
+    rows = ", ".join(map(str, table.lines[summary]))
+    return table.take(~summary), [
+        f"Left out row {rows}: by its name it is a summary, not a person."
+    ]
 
 
 def _without_padding(table: Table, aside: list[int]) -> tuple[Table, list[str]]:
@@ -79,7 +109,7 @@ def _notes(responses: Responses, columns: dict[str, Scored]) -> list[str]:
         )
     if silent := int((responses.codes == MISSING).all(axis=1).sum()):
         notes.append(
-            f"{counted(silent, 'row has', 'rows have')} no answer at all and gets the prior."
+            f"{counted(silent, 'row has', 'rows have')} no answer at all, and so only the prior."
         )
     if odd := sorted({code for states in responses.states for code in _stray_codes(states)}):
         notes.append(

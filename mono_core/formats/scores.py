@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from mono_core.arrays import Ints
-from mono_core.data.labels import as_number, name_key, number_label, score_key
+from mono_core.data.labels import as_number, number_label, score_key
 from mono_core.data.patterns import MISSING
 from mono_core.errors import InputError, listed, quoted
 from mono_core.formats.table import Column
@@ -17,6 +17,7 @@ NO_ANSWER = frozenset(
     {"", "na", "n/a", "n.a.", "nan", "null", "none", "missing", "<na>", "#n/a", "#na", "#null!"}
     | {"-", "--", "–", "—", ".", "?", "*"}
 )
+Key = Mapping[str, str] | tuple[str, ...]
 _TRUTH_VALUES = {"false": "0", "true": "1"}
 
 
@@ -26,13 +27,13 @@ class Coding:
 
     `missing`: further marks for no answer. `states`: every item's states, from low to high.
     `order`: word scores from low to high, for the items that hold words. `key`: the right answer
-    to each multiple-choice item, where "A|C" accepts either.
+    to multiple-choice items, by name or in the columns' order; "A|C" accepts either.
     """
 
     missing: tuple[str, ...] = ()
     states: tuple[str, ...] = ()
     order: tuple[str, ...] = ()
-    key: Mapping[str, str] = field(default_factory=dict)
+    key: Key = ()
 
     def __post_init__(self) -> None:
         for name, scores in (("states", self.states), ("order", self.order)):
@@ -47,18 +48,18 @@ class Scored:
     name: str
     labels: tuple[str, ...]
     codes: Ints
+    keyed: bool
 
     @property
     def words(self) -> list[str]:
         return [label for label in self.labels if as_number(label) is None]
 
 
-def scored(column: Column, coding: Coding, known: Sequence[str] = ()) -> Scored:
+def scored(column: Column, coding: Coding, known: Sequence[str] = (), answer: str = "") -> Scored:
     """`known` are states that the model gives the item; they are never read as "no answer"."""
     declared = {score_key(mark) for mark in coding.missing}
     kept = {score_key(state) for state in (*known, *coding.states, *coding.order)}
-    keys = {name_key(item): answer for item, answer in coding.key.items()}
-    right = {score_key(answer) for answer in keys.get(name_key(column.name), "").split("|")} - {""}
+    right = {score_key(choice) for choice in answer.split("|")} - {""}
 
     def label(text: str) -> str | None:
         value = score_key(text)
@@ -73,15 +74,17 @@ def scored(column: Column, coding: Coding, known: Sequence[str] = ()) -> Scored:
     found = [label(text) for text in column.texts]
     places = {text: k for k, text in enumerate(dict.fromkeys(t for t in found if t is not None))}
     lookup = [MISSING if text is None else places[text] for text in found]
-    return Scored(column.name, tuple(places), np.array(lookup, column.kinds.dtype)[column.kinds])
+    return Scored(
+        column.name, tuple(places), np.array(lookup, column.kinds.dtype)[column.kinds], bool(right)
+    )
 
 
 def own_states(item: Scored, coding: Coding, lines: Ints) -> tuple[str, ...]:
     """An item's states from low to high, as its column and the coding give them."""
+    if item.keyed:
+        return ("0", "1")
     if coding.states:
         return coding.states
-    if name_key(item.name) in map(name_key, coding.key):
-        return ("0", "1")
     if item.words and coding.order:
         return coding.order
     if item.words:

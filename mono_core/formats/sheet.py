@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -12,8 +12,9 @@ from clevercsv import Sniffer
 
 from mono_core.arrays import Ints
 from mono_core.data.labels import number_label
-from mono_core.errors import InputError
+from mono_core.errors import InputError, quoted
 from mono_core.formats.files import Upload
+from mono_core.formats.workbook import is_workbook, workbook_rows
 from mono_core.limits import LIMITS
 
 DELIMITERS = (",", ";", "\t", "|")
@@ -27,20 +28,34 @@ class Sheet:
     """`cells` is (rows, columns) of positions in `texts`, whose first entry is the empty text.
 
     A class has few distinct cells, so each is stored, and later interpreted, only once.
-    `lines` holds each row's number in the source. A `tidy` sheet is known to have its header on
-    top and a person in every other row.
+    `lines` holds each row's number in the source, and `widths` its length there. A `tidy` sheet
+    is known to have its header on top and a person in each later row.
     """
 
     cells: Ints
     texts: list[str]
     lines: Ints
     tidy: bool = False
+    widths: Ints | None = None
+    note: str = ""
 
     def row(self, position: int) -> list[str]:
         return [self.texts[cell] for cell in self.cells[position]]
 
 
-def read_sheet(upload: Upload, encoding: str | None = None, delimiter: str | None = None) -> Sheet:
+def read_sheet(
+    upload: Upload,
+    name: str | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+) -> Sheet:
+    if is_workbook(upload):
+        note, rows = workbook_rows(upload, name)
+        return replace(sheet_from_rows(rows), note=note)
+    if upload.extension == ".xls" and upload.content.startswith(b"\xd0\xcf"):
+        raise InputError("This is Excel's old format. Save it as XLSX or CSV.")
+    if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
+        raise InputError(f"The delimiter must be one character, not {quoted(delimiter)}.")
     return sheet_from_rows(_text_rows(upload.text(encoding), delimiter))
 
 
@@ -57,11 +72,12 @@ def sheet_from_frame(frame: pd.DataFrame) -> Sheet:
 
 def sheet_from_rows(rows: Iterable[tuple[int, Sequence[object]]]) -> Sheet:
     """From (line number, cells) pairs, a block at a time to keep the memory low."""
-    pool, blocks, lines, width = {"": 0}, [], [], 0
+    pool, blocks, lines, widths, width = {"": 0}, [], [], [], 0
     source = iter(rows)
     while block := list(islice(source, _BLOCK_ROWS)):
         lines += [line for line, _ in block]
-        width = max(width, *(len(row) for _, row in block))
+        widths += [len(row) for _, row in block]
+        width = max(width, *widths[-len(block) :])
         check_extent(len(lines) - MOST_TITLE_ROWS, width)
         padded = [cell for _, row in block for cell in (*row, *[""] * (width - len(row)))]
         blocks.append(_pooled(np.array(padded, dtype=object), pool).reshape(len(block), width))
@@ -70,7 +86,7 @@ def sheet_from_rows(rows: Iterable[tuple[int, Sequence[object]]]) -> Sheet:
     cells = np.zeros((len(lines), width), dtype=np.int32, order="F")
     for number, part in enumerate(blocks):
         cells[number * _BLOCK_ROWS :][: len(part), : part.shape[1]] = part
-    return Sheet(cells, list(pool), np.array(lines))
+    return Sheet(cells, list(pool), np.array(lines), widths=np.array(widths))
 
 
 def check_extent(rows: int, columns: int) -> None:
@@ -102,9 +118,13 @@ def _text_rows(text: str, delimiter: str | None) -> Iterator[tuple[int, list[str
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=delimiter != "\t"
     )
+    line = 1
     try:
         for row in reader:
+            if reader.line_num > line and row[-1].endswith(("\n", "\r")) and delimiter in row[-1]:
+                raise csv.Error("a quote opens in it and is never closed")
             if len(row) > 1 or (row and not row[0].isspace()):
-                yield reader.line_num, row
+                yield line, row
+            line = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"Row {reader.line_num} cannot be read: {error}.") from None
+        raise InputError(f"Row {line} cannot be read: {error}.") from None

@@ -48,8 +48,11 @@ class Table:
         return np.logical_or.reduce([column.filled() for column in self.columns])
 
 
-def find_table(sheet: Sheet, expected: Iterable[str] = ()) -> Table:
-    """Leave out titles, empty columns, and the row numbers that R and pandas write."""
+def find_table(sheet: Sheet, expected: Iterable[str] = (), numbered: bool = False) -> Table:
+    """Leave out titles, empty columns, and the row numbers that R and pandas write.
+
+    If the rows are `numbered`, a first column of 1, 2, 3 holds their names and stays.
+    """
     top = 0 if sheet.tidy else _header_row(sheet, {name_key(name) for name in expected})
     names = [name.strip() for name in sheet.row(top)]
     columns = [_column(n, sheet.cells[top + 1 :, k], sheet.texts) for k, n in enumerate(names)]
@@ -59,7 +62,9 @@ def find_table(sheet: Sheet, expected: Iterable[str] = ()) -> Table:
     if _header_skips_row_names(columns):
         shifted = ["", *(column.name for column in columns)]
         columns = [Column(name, c.kinds, c.texts) for name, c in zip(shifted, columns)]
-    if len(columns) > 1 and _is_row_numbers(columns[0]):
+    elif sheet.widths is not None and not columns[-1].name:
+        _refuse_spilt_rows(sheet, top, columns[-1], sheet.widths)
+    if len(columns) > 1 and not numbered and _is_row_numbers(columns[0]):
         del columns[0]
     return Table(tuple(columns), sheet.lines[top + 1 :])
 
@@ -93,6 +98,16 @@ def _header_skips_row_names(columns: list[Column]) -> bool:
         and len(first.texts) == len(first.kinds) > 2
         and bool(last.filled().all())
     )
+
+
+def _refuse_spilt_rows(sheet: Sheet, top: int, last: Column, widths: Ints) -> None:
+    """A stray delimiter shifts the rest of its row into the wrong columns."""
+    spilt = last.filled() & (widths[top + 1 :] > widths[top])
+    if spilt.any():
+        raise InputError(
+            f"Row {sheet.lines[top + 1 + spilt.argmax()]} has more cells than the header. Look for "
+            "a decimal comma, or a comma in a name, that lacks its quotes."
+        )
 
 
 def _is_row_numbers(column: Column) -> bool:

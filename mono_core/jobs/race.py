@@ -66,7 +66,8 @@ class Race:
                 continue
             entrant.collected = True
             if job.state is State.DONE:
-                self._workspace.add_fit(FitRecord(job.result, self.run, self._data_key))
+                start = self._problem[0] if entrant.settings.start == "model" else None
+                self._workspace.add_fit(FitRecord(job.result, self.run, self._data_key, start))
         return bool(ended)
 
     def _arguments(self, settings: Settings) -> tuple[Any, ...]:

@@ -122,6 +122,11 @@ class Network:
             raise InputError(f"Node {quoted(name)} has no table yet. Fit the model first.")
         return table
 
+    def require_tables(self) -> "Network":
+        for node in self.nodes:
+            self.table(node.name)
+        return self
+
     def row_labels(self, name: str) -> list[str]:
         """Each row's parent configuration, as in "S1=0, S2=1"."""
         choices = [[f"{p}={state}" for state in self[p].states] for p in self[name].parents]

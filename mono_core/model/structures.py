@@ -25,10 +25,13 @@ class QMatrix:
     items: tuple[str, ...]
     skills: tuple[str, ...]
     arrows: Ints
+    remarks: tuple[str, ...] = ()
 
     def notes(self) -> list[str]:
         """What is allowed but probably not meant."""
-        notes = []
+        notes = [f"Left out of the Q-matrix, for holding no marks: {listed(self.remarks)}."] * bool(
+            self.remarks
+        )
         if idle := [s for s, used in zip(self.skills, abs(self.arrows).sum(0)) if not used]:
             notes.append(f"No item measures {listed(idle)}, so the answers say little about it.")
         if loose := [i for i, used in zip(self.items, abs(self.arrows).sum(1)) if not used]:

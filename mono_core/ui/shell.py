@@ -13,6 +13,7 @@ from starlette.routing import Route
 
 from mono_core.errors import counted
 from mono_core.ui.components import PLOTLY_PATH, asset
+from mono_core.ui.views.saving import save_and_open
 from mono_core.ui.visit import close_pool, current_visit, shared_pool
 from mono_core.ui.widgets import plain, reported
 from mono_core.workspace import Workspace
@@ -29,6 +30,8 @@ def show(sections: dict[str, list[Any]]) -> None:
         visit.race.collect()
     with st.sidebar:
         _summary(visit.workspace)
+        with st.popover("Save or open", icon=":material/save:", width="stretch"):
+            save_and_open(visit)
     with reported():
         page.run()
 

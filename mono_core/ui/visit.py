@@ -52,6 +52,13 @@ class Visit:
             self.race.stop()
         self.race = race
 
+    def begin_again(self, workspace: Workspace) -> None:
+        """End all background work, and forget everything but the given workspace."""
+        for batch in self.batches.values():
+            batch.stop()
+        shared_pool().stop_all_of(self.identity)
+        self.workspace, self.race, self.batches, self.memory = workspace, None, {}, {}
+
     def start_batch(
         self, name: str, function: Callable[[Any], Any], inputs: Iterable[Any], total: int
     ) -> None:

@@ -1,5 +1,6 @@
 """Small pieces that every page uses."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -55,10 +56,11 @@ def notes(lines: Iterable[str]) -> None:
 
 def tabs(key: str, *labels: str) -> str:
     """The open tab's label. Only that tab's content is then computed."""
+    if st.session_state.get(key) not in labels:
+        st.session_state[key] = labels[0]
     chosen = st.segmented_control(
         "View",
         labels,
-        default=None if key in st.session_state else labels[0],
         required=True,
         key=key,
         label_visibility="collapsed",
@@ -70,11 +72,16 @@ def tabs(key: str, *labels: str) -> str:
 def number(label: str, key: str, value: Any, least: Any, most: Any, **options: Any) -> Any:
     """A number that survives a page switch."""
     options.setdefault("width", 150)
-    if key in st.session_state and (held := st.session_state[key]) is not None:
-        if not least <= held <= most:
-            st.session_state[key] = min(max(held, least), most)
-        value = None if value is None else "min"
+    held, kind = st.session_state.get(key, value), type(least)
+    usable = isinstance(held, int | float) and math.isfinite(held)
+    st.session_state[key] = kind(min(max(held, least), most)) if usable else value
+    value = None if value is None else "min"
     return st.number_input(label, least, most, value, key=key, persist_state=KEEP, **options)
+
+
+def toggle(label: str, key: str, value: bool = False, **options: Any) -> bool:
+    st.session_state[key] = bool(st.session_state.get(key, value))
+    return st.toggle(label, key=key, persist_state=KEEP, **options)
 
 
 def seed_input(key: str, label: str = "Seed") -> int:

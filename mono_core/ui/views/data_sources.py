@@ -3,17 +3,15 @@
 import streamlit as st
 
 from mono_core import catalog
-from mono_core.formats.inputs import Source, with_model
-from mono_core.formats.scores import Coding
-from mono_core.formats.sheet import read_sheet
 from mono_core.limits import LIMITS
 from mono_core.ui import widgets
 from mono_core.ui.examples import generated_data, preset_model, sample_data
-from mono_core.workspace import Dataset, Workspace
+from mono_core.ui.views.response_upload import response_upload
+from mono_core.workspace import Workspace
 
 
 def data_sources(workspace: Workspace) -> None:
-    views = {"Generate": _generate, "Sample": _sample, "Upload": _upload}
+    views = {"Generate": _generate, "Sample": _sample, "Upload": response_upload}
     with st.container(border=True), widgets.reported():
         views[widgets.tabs("data-source", *views)](workspace)
 
@@ -38,13 +36,3 @@ def _sample(workspace: Workspace) -> None:
                 workspace.change(preset_model(name), sample_data(name))
                 st.rerun()
             st.caption(f"{preset.about} Its network is loaded too.")
-
-
-def _upload(workspace: Workspace) -> None:
-    upload = widgets.upload(
-        "A row per person, a column per item", "responses", ["csv", "tsv", "txt"]
-    )
-    if upload and st.button("Use these responses", type="primary"):
-        inputs = with_model(Source(upload.name, read_sheet(upload)), workspace.network, Coding())
-        workspace.change(dataset=Dataset(inputs.responses, upload.name, notes=inputs.notes))
-        st.rerun()

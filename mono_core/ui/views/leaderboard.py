@@ -10,6 +10,7 @@ from mono_core.formats.model_file import model_bytes
 from mono_core.learners.registry import LEARNERS
 from mono_core.learners.settings import DEFAULT_LEARNER
 from mono_core.plots.tables import recovery_figure
+from mono_core.reports.script import fit_script, script_bundle
 from mono_core.ui import widgets
 from mono_core.ui.background import remembered
 from mono_core.ui.components import chart
@@ -95,6 +96,7 @@ def _inspect(workspace: Workspace, records: list[FitRecord]) -> None:
             workspace.use_fit(record)
             st.rerun()
         widgets.download("Model file", "fit.json", lambda: model_bytes(record.network))
+        _code(workspace, record)
     truth = workspace.dataset.truth_for(network) if workspace.dataset else None
     learned = record.network
     left, right = st.columns(2, gap="medium")
@@ -118,3 +120,14 @@ def _inspect(workspace: Workspace, records: list[FitRecord]) -> None:
             "Each dot is one probability; on the diagonal it was learned exactly."
             + " This learner's skill levels are relabelled to match the truth." * relabelled,
         )
+
+
+def _code(workspace: Workspace, record: FitRecord) -> None:
+    if data := workspace.dataset:
+        with st.popover("Show the code", icon=":material/code:"):
+            st.code(fit_script(record), width=640)
+            widgets.download(
+                "The script with its two files",
+                "fit.zip",
+                lambda: script_bundle(record, data.parts[0]),
+            )

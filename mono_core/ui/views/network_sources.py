@@ -1,18 +1,20 @@
-"""Ways to begin a network: a preset, a random structure, a Q-matrix or a file."""
+"""Networks in and out: presets, random structures, Q-matrices and files."""
 
 import numpy as np
 import streamlit as st
 
 from mono_core import catalog
-from mono_core.errors import located
-from mono_core.formats.model_file import read_model
+from mono_core.data.labels import match_names
+from mono_core.errors import listed, located
+from mono_core.formats.networks import convert
 from mono_core.formats.q_matrix import read_q_matrix
-from mono_core.formats.sheet import read_sheet
 from mono_core.model.network import Network, numbered_states
 from mono_core.model.random_tables import randomise
 from mono_core.model.structures import SKILL_SHAPES, from_q_matrix, random_structure
 from mono_core.ui import widgets
+from mono_core.ui.background import remembered
 from mono_core.ui.examples import RANDOM_TABLES, preset_model, sample_data
+from mono_core.ui.views.table_input import table_input
 from mono_core.workspace import Model, Workspace
 
 _SOURCES = ("Preset", "Random", "Q-matrix", "File")
@@ -70,27 +72,56 @@ def _random(workspace: Workspace) -> None:
 
 
 def _q_matrix(workspace: Workspace) -> None:
-    label = "A row for each item and a column for each skill: 1 for an arrow, -1 antitone, 0 none"
-    upload = widgets.upload(label, "network-q-matrix", ["csv", "tsv", "txt"])
+    source = table_input(
+        "Q-matrix: 1 or x for an arrow, -1 for an antitone one", "network-q-matrix"
+    )
+    if source is None:
+        return
+    transposed = widgets.toggle("The items run across the top", "q-transposed")
     with widgets.row():
         levels, shape = skill_options("q")
         tip = "For items that the current responses do not have."
         scores = widgets.number("Scores of each item", "q-scores", 2, 2, 20, help=tip)
-        pressed = st.button("Build network", type="primary", disabled=upload is None)
-    if pressed and upload:
-        with located(upload.name):
-            q_matrix = read_q_matrix(read_sheet(upload))
-            known = workspace.dataset.responses.item_states if workspace.dataset else {}
-            states = {item: known.get(item, numbered_states(scores)) for item in q_matrix.items}
-            network = from_q_matrix(q_matrix, states, levels, shape)
-        workspace.change(with_random_tables(network, upload.name))
+    with located(source.name):
+        q_matrix = read_q_matrix(source.sheet, transposed=transposed)
+        data = workspace.dataset
+        known = match_names(q_matrix.items, data.responses.items if data else ())
+        states = {
+            item: data.responses.states[known[item]]
+            if data and item in known
+            else numbered_states(scores)
+            for item in q_matrix.items
+        }
+        network = from_q_matrix(q_matrix, states, levels, shape)
+    widgets.notes(
+        [
+            f"Skills: {listed(q_matrix.skills)}.",
+            f"Items: {listed(q_matrix.items)}.",
+            *q_matrix.notes(),
+        ]
+    )
+    if st.button("Build network", type="primary"):
+        workspace.change(with_random_tables(network, source.name))
         st.rerun()
 
 
 def _file(workspace: Workspace) -> None:
-    upload = widgets.upload("A model file", "network-file", ["json"])
-    if upload:
-        network = read_model(upload)
-        if st.button("Open network", type="primary"):
-            workspace.change(with_random_tables(network, upload.name))
-            st.rerun()
+    label = "A model file, or BIF, XMLBIF, Hugin NET or GeNIe XDSL"
+    upload = widgets.upload(label, "network-file", [convert.OWN, *convert.FOREIGN])
+    if upload is None:
+        return
+    network = remembered("network-file", convert.read_network, upload)
+    if upload.extension != convert.OWN:
+        widgets.notes(convert.import_notes(network))
+        hidden = st.multiselect("Which nodes are hidden skills?", list(network.positions))
+        network = convert.with_hidden(network, hidden)
+    if st.button("Open network", type="primary"):
+        workspace.change(with_random_tables(network, upload.name))
+        st.rerun()
+
+
+def network_download(network: Network) -> None:
+    extension = widgets.choice("Format", "network-format", convert.FORMAT_NAMES)
+    content, notes = remembered("network-export", convert.write_network, network, extension)
+    widgets.notes(notes)
+    widgets.download("Download network", f"model{extension}", lambda: content, type="primary")

@@ -9,8 +9,8 @@ from mono_core.learners.restricted_gradient import log10_guaranteed_penalty
 from mono_core.learners.settings import START_KINDS, Settings
 from mono_core.model.network import Network
 from mono_core.ui import widgets
+from mono_core.ui.controls import LEARNERS_KEY
 
-LEARNERS_KEY = "learners"
 _STARTS: dict[str | None, str] = dict([(None, "automatic"), *START_KINDS.items()])
 
 
@@ -99,9 +99,8 @@ def _penalty_settings(network: Network) -> dict[str, Any]:
             ),
             "power": widgets.number("Power p", "learn-power", Settings.power, 1.0, 9.0, step=1.0),
         }
-        st.session_state.setdefault("learn-raise", True)
-        settings["raise_penalty"] = st.toggle(
-            "Raise c until nothing is violated", key="learn-raise", persist_state=widgets.KEEP
+        settings["raise_penalty"] = widgets.toggle(
+            "Raise c until nothing is violated", "learn-raise", True
         )
     exponent = log10_guaranteed_penalty(network, Settings(**settings))
     st.caption(

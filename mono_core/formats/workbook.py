@@ -1,0 +1,71 @@
+"""The rows of an XLSX or ODS workbook."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from mono_core.data.labels import match_names
+from mono_core.errors import InputError, listed, quoted
+from mono_core.formats.files import Upload
+from mono_core.formats.workbook_span import check_span
+from mono_core.limits import LIMITS
+
+
+def is_workbook(upload: Upload) -> bool:
+    return upload.extension in (".xlsx", ".xlsm", ".ods") or upload.content.startswith(
+        b"PK\x03\x04"
+    )
+
+
+def sheet_names(upload: Upload) -> list[str]:
+    with _opened(upload) as workbook:
+        return list(workbook.sheet_names)
+
+
+def workbook_rows(
+    upload: Upload, name: str | None
+) -> tuple[str, Iterator[tuple[int, Sequence[object]]]]:
+    """The named sheet, or the first with anything on it: a note on the choice, and its rows."""
+    with _opened(upload) as workbook:
+        names = workbook.sheet_names
+        place = None if name is None else match_names([name], names).get(name)
+        if name is not None and place is None:
+            raise InputError(f"There is no sheet {quoted(name)}. The sheets are {listed(names)}.")
+        for chosen in names if place is None else [names[place]]:
+            sheet = workbook.get_sheet_by_name(chosen)
+            if sheet.start is not None:
+                note = (
+                    f"Read the sheet {quoted(chosen)}, of {listed(names)} (--sheet picks another)."
+                )
+                return note * (name is None and len(names) > 1), enumerate(
+                    sheet.iter_rows(), start=1
+                )
+    raise InputError("The sheet is empty.")
+
+
+@contextmanager
+def open_archive(upload: Upload, kind: str) -> Iterator[zipfile.ZipFile]:
+    """A zip file that is safe to unpack in memory."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(upload.content)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            LIMITS.check("unpacked_megabytes", size // 2**20, f"The {kind} unpacks to {{}} MB")
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
+        raise InputError(
+            f"This is not a {kind}, or it is damaged or has a password ({error})."
+        ) from None
+
+
+@contextmanager
+def _opened(upload: Upload) -> Iterator[CalamineWorkbook]:
+    with open_archive(upload, "workbook") as archive:
+        check_span(archive)
+    try:
+        yield CalamineWorkbook.from_filelike(io.BytesIO(upload.content))
+    except CalamineError as error:
+        raise InputError(f"The workbook cannot be read: {error}.") from None

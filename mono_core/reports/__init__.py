@@ -1,0 +1,1 @@
+"""Work to take away: a script, a workbook and a printable report."""

@@ -1,0 +1,49 @@
+"""A short Python script that reproduces a fit, with the two files that it reads."""
+
+import io
+import zipfile
+from dataclasses import asdict, replace
+
+from mono_core.data.responses import Responses
+from mono_core.formats.export import csv_bytes
+from mono_core.formats.frames import responses_frame
+from mono_core.formats.model_file import model_bytes
+from mono_core.learners.protocol import Ending
+from mono_core.learners.settings import Settings
+from mono_core.workspace import FitRecord
+
+
+def fit_script(record: FitRecord) -> str:
+    """Names and other text of the user's stay in the files, and never enter the code."""
+    fit, defaults = record.appraisal.fit, asdict(Settings())
+    options = {key: value for key, value in asdict(fit.settings).items() if value != defaults[key]}
+    options, remark = {"learner": fit.settings.learner} | options, ""
+    if fit.ending in (Ending.STOPPED, Ending.TIME_LIMIT):
+        options |= {"max_iter": fit.iterations, "starts": fit.trace[-1].start + 1}
+        options.pop("time_limit", None)
+        remark = (
+            "# The fit was cut short, so this stops at the same iteration and may "
+            "differ a little.\n"
+        )
+    arguments = "".join(f"    {key}={value!r},\n" for key, value in options.items())
+    return (
+        "import pandas as pd\n\nimport mono_core\n\n"
+        'model = mono_core.load_model("model.json")\n'
+        'responses = pd.read_csv("training.csv", dtype=str, keep_default_na=False)\n'
+        f"{remark}result = mono_core.fit(\n    responses,\n    model=model,\n{arguments})\n"
+        'mono_core.save_model(result.model, "fit.json")\n'
+        f"print(result.log_likelihood)  # {fit.log_likelihood:.4f}\n"
+    )
+
+
+def script_bundle(record: FitRecord, training: Responses) -> bytes:
+    network = record.started_from or record.network.with_tables(
+        dict.fromkeys(record.network.positions)
+    )
+    answers = replace(training.matched_to(network), others=())
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("fit.py", fit_script(record))
+        archive.writestr("model.json", model_bytes(network))
+        archive.writestr("training.csv", csv_bytes(responses_frame(answers)))
+    return content.getvalue()
