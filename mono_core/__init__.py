@@ -6,13 +6,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from mono_core.api import (
         CheckResult,
+        DiagnoseResult,
         FitResult,
         InputError,
         Network,
         Node,
+        adaptive,
         agreement,
         check,
         classify,
+        diagnose,
         fit,
         load_model,
         load_sample,
@@ -26,13 +29,16 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CheckResult",
+    "DiagnoseResult",
     "FitResult",
     "InputError",
     "Network",
     "Node",
+    "adaptive",
     "agreement",
     "check",
     "classify",
+    "diagnose",
     "fit",
     "load_model",
     "load_sample",

@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 
 from mono_core import catalog
+from mono_core.analysis import adaptive as testing
 from mono_core.analysis import agreement as kim
-from mono_core.analysis import paradoxes, scoring
+from mono_core.analysis import diagnostics, paradoxes, scoring
 from mono_core.data import simulation
 from mono_core.data.labels import as_number
 from mono_core.data.responses import Responses
 from mono_core.errors import InputError, located
 from mono_core.formats import frames
+from mono_core.formats.class_frames import diagnosis_frames
 from mono_core.formats.files import read_file, write_file
 from mono_core.formats.inputs import Source, read_source, with_model, with_one_skill, with_q_matrix
 from mono_core.formats.networks import convert
@@ -57,6 +59,21 @@ class CheckResult:
     worst_paradox: float
     exhaustive: bool
     worst: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class DiagnoseResult:
+    """The figures that `monolab diagnose --json` prints."""
+
+    parameters: int
+    aic: float
+    bic: float
+    srmsr: float
+    accuracy: dict[str, float]
+    items: pd.DataFrame
+    worst_pairs: pd.DataFrame
+    order_costs: pd.DataFrame
+    warnings: list[str]
 
 
 def load_sample(name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -247,6 +264,30 @@ def check(
     return CheckResult(
         violation_count(model), audit.count, audit.worst_fall, audit.exhaustive, worst
     )
+
+
+def diagnose(model: Network, responses: Data) -> DiagnoseResult:
+    found = diagnostics.diagnose(model, _answers(model, responses).patterns)
+    _, items, pairs, costs = diagnosis_frames(found).values()
+    return DiagnoseResult(
+        found.parameters,
+        found.aic,
+        found.bic,
+        found.srmsr,
+        found.accuracy,
+        items,
+        pairs,
+        costs,
+        found.warnings,
+    )
+
+
+def adaptive(
+    model: Network, responses: Data, *, policy: str = "information", seed: int = 0
+) -> pd.Series:
+    """After 1, 2, … questions, the share of (person, skill) at their final most probable level."""
+    shares = testing.replay(model, _answers(model, responses).patterns, policy, seed).agreement
+    return pd.Series(shares, pd.RangeIndex(1, len(shares) + 1, name="questions"), name="agreement")
 
 
 def _texts(values: Sequence[object]) -> tuple[str, ...]:

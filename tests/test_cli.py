@@ -133,4 +133,6 @@ def test_the_python_interface_fits_and_scores_frames():
     assert mono_core.log_likelihood(result.model, responses) == pytest.approx(result.log_likelihood)
     assert list(mono_core.agreement(result.model, draws=2, people=50).index) == list(q_matrix)[1:]
     assert mono_core.simulate(result.model, 20).sum(axis=1).between(0, 28).all()
+    assert mono_core.diagnose(result.model, responses).parameters == 77
+    assert mono_core.adaptive(result.model, responses)[28] == 1
     assert all(hasattr(mono_core, name) for name in mono_core.__all__)

@@ -16,6 +16,7 @@ from mono_core.errors import InputError
 from mono_core.model.network import Network
 
 LEAST_FALL = 1e-9
+NOTABLE_FALL = 0.05
 MOST_SEARCHED_PATTERNS = 65_536
 SAMPLED_PEOPLE = 2_000
 _MOST_LISTED = 50

@@ -1,7 +1,12 @@
 """Findings as sentences, the same on the pages, in the reports and on the command line."""
 
+from mono_core.analysis.adaptive import TARGET, Replay
+from mono_core.analysis.arrow_search import Suggestion
+from mono_core.analysis.order_cost import OrderCost
 from mono_core.analysis.paradoxes import Audit, Paradox
-from mono_core.errors import counted
+from mono_core.analysis.students import CLASSES, SURE
+from mono_core.arrays import Floats
+from mono_core.errors import counted, quoted
 from mono_core.model import order
 from mono_core.model.network import ANTITONE, Network
 
@@ -79,3 +84,40 @@ def worst_violation(network: Network, name: str) -> str:
 def violation_sentences(network: Network) -> list[str]:
     broken = [node.name for node in network if len(order.violations(network, node.name))]
     return [f"{name}: {worst_violation(network, name)}" for name in broken]
+
+
+def skill_verdict(network: Network, skill: str, belief: Floats, kim_class: int | None) -> str:
+    level = f"level {network[skill].states[belief.argmax()]} ({belief.max():.0%})"
+    verdict = level if belief.max() >= SURE else f"uncertain, most likely {level}"
+    rank = f" Class {kim_class} of {CLASSES}, where 1 is the strongest." if kim_class else ""
+    return f"{skill}: {verdict}.{rank}"
+
+
+def reversal_sentences(costs: list[OrderCost]) -> list[str]:
+    return [
+        f"{quoted(cost.node)} looks reverse-keyed or miskeyed: with its arrows flipped, the "
+        f"log-likelihood would rise by about {cost.gain_if_flipped:.0f}."
+        for cost in costs
+        if cost.looks_reversed
+    ]
+
+
+def arrow_change(suggestion: Suggestion) -> str:
+    return f"{'Add' if suggestion.effect else 'Remove'} {suggestion.parent} → {suggestion.child}"
+
+
+def questions_saved(adaptive: Replay, shuffled: Replay) -> str:
+    few, many = adaptive.questions_needed(), shuffled.questions_needed()
+    saved = f"{many - few} saved" if many > few else "none saved"
+    return (
+        f"{TARGET:.0%} agreement with the full test of {len(adaptive.agreement)} takes "
+        f"{counted(few, 'question')} in the adaptive order and {many} in random order: {saved}."
+    )
+
+
+def why_this_question(network: Network, item: str, prediction: Floats) -> str:
+    needs = " and ".join(network[item].parents) or "no skill"
+    return (
+        f"Why {item}: its answer says the most about the skills. It needs {needs}, and the chance "
+        f"of its top score is now {prediction[-1]:.0%}."
+    )

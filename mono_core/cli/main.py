@@ -6,7 +6,19 @@ import sys
 import typer
 from threadpoolctl import threadpool_limits
 
-from mono_core.cli import agreement, app, check, convert, fit, score, simulate, study
+from mono_core.cli import (
+    adaptive,
+    agreement,
+    app,
+    check,
+    convert,
+    diagnose,
+    fit,
+    report,
+    score,
+    simulate,
+    study,
+)
 from mono_core.errors import InputError
 
 monolab = typer.Typer(
@@ -25,6 +37,9 @@ for command in (
     check.check,
     study.study,
     convert.convert,
+    diagnose.diagnose,
+    adaptive.adaptive,
+    report.report,
 ):
     monolab.command()(command)
 

@@ -12,7 +12,10 @@ from xml.parsers import expat
 from mono_core.errors import InputError
 from mono_core.limits import LIMITS
 
-_FAR_CELL = re.compile(rb"""r\s*=\s*["'](?:[A-Z]{3}|[D-Z][A-Z]|[A-Z]+(?:[2-9]\d{5}|\d{7}))""", re.I)
+# A reference past column CZ or row 199,999, or one that is spelt oddly and so may hide either.
+_FAR_CELL = re.compile(
+    rb"""r(?:="(?:[A-Z]{3}|[D-Z][A-Z]|[A-Z]*[a-z]+\d|[A-Z]+(?:[2-9]\d{5}|\d{7}))|=[\s']|\s+=)"""
+)
 _FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""", re.I)
 _BLOCK_BYTES = 2**22
 

@@ -82,4 +82,11 @@ class Logarithmic:
         return self.total(joint, axes_outside(union, signature.result))
 
 
-PLAIN, LOGARITHMIC = Plain(), Logarithmic()
+class Maximum(Logarithmic):
+    """Maxima in place of sums, which finds the most probable profile."""
+
+    def total(self, values: Floats, axes: tuple[int, ...]) -> Floats:
+        return values.max(axis=axes) if axes else values
+
+
+PLAIN, LOGARITHMIC, MAXIMUM = Plain(), Logarithmic(), Maximum()

@@ -92,13 +92,20 @@ def set_effect(network: Network, parent: str, child: str, effect: str) -> Networ
 def flip_arrows(network: Network, name: str) -> Network:
     """Swap isotone and antitone on the arrows into a node, and mirror its table to match."""
     node = network[name]
-    opposite = {ISOTONE: ANTITONE, ANTITONE: ISOTONE, FREE: FREE}
     table = None
     if node.table is not None:
         axes = tuple(axis for axis, effect in enumerate(node.effects) if effect != FREE)
         table = np.flip(_by_parent(network, name), axes).reshape(-1, node.size)
-    effects = tuple(opposite[effect] for effect in node.effects)
-    return _swap(network, replace(node, effects=effects, table=table))
+    return _swap(network, replace(node, effects=_opposite(node.effects), table=table))
+
+
+def mirrored_effects(network: Network) -> Network:
+    """The structure with every isotone arrow antitone, and the other way round."""
+    return Network(tuple(replace(n, effects=_opposite(n.effects), table=None) for n in network))
+
+
+def _opposite(effects: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple({ISOTONE: ANTITONE, ANTITONE: ISOTONE, FREE: FREE}[effect] for effect in effects)
 
 
 def _swap(network: Network, changed: Node) -> Network:

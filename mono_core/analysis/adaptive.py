@@ -1,0 +1,133 @@
+"""Adaptive testing: the next question is the one that says most about the skill profile."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import prod
+
+import numpy as np
+from scipy.special import entr, softmax
+
+from mono_core.analysis.agreement import informed_skills
+from mono_core.analysis.beliefs import Beliefs
+from mono_core.analysis.scoring import bind
+from mono_core.arrays import Floats, Ints
+from mono_core.data.patterns import MISSING, Patterns
+from mono_core.errors import InputError, listed, quoted
+from mono_core.model.network import Network
+
+POLICIES = ("information", "random")
+TARGET = 0.9
+_MOST_LISTED_PROFILES = 256
+_BLOCK_ROWS = 4_000
+_MOST_RANDOM_ORDERS_PER_PATTERN = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """`information` is (rows, items) in bits; `predictions` holds (rows, scores) for each item."""
+
+    information: Floats
+    predictions: list[Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """After 1, 2, … questions: the share of (person, skill) at their final most probable level,
+    and the share of their other real answers that the model then predicts."""
+
+    agreement: Floats
+    predicted: Floats
+
+    def questions_needed(self, target: float = TARGET) -> int:
+        return int(np.argmax(self.agreement >= target - 1e-12)) + 1
+
+
+def outlook(network: Network, codes: Ints) -> Outlook:
+    """I(item; skills | answers) = H(item | answers) − H(item | skills, answers).
+
+    An item depends on the skills only through its parents, so their posterior is enough and no
+    profile is listed. Where items have children that fails, and the profiles are listed if few.
+    """
+    beliefs = Beliefs(network, codes)
+    predictions = beliefs.predictions(network.items)
+    has_observed_parents = any(network.children[item] for item in network.items)
+    if (
+        has_observed_parents
+        and prod(network[s].size for s in network.skills) <= _MOST_LISTED_PROFILES
+    ):
+        left = _entropies_given_profiles(network, codes)
+    else:
+        parents = beliefs.over([network[item].parents for item in network.items])
+        left = np.column_stack(
+            [p @ entr(network.table(i)).sum(axis=1) for i, p in zip(network.items, parents)]
+        )
+    now = np.column_stack([entr(prediction).sum(axis=1) for prediction in predictions])
+    return Outlook(np.maximum(now - left, 0) / np.log(2), predictions)
+
+
+def best_questions(information: Floats, available: np.ndarray) -> Ints:
+    """Rounded, so that the first of equally good items wins and not the noise."""
+    return np.where(available, information.round(12), -1).argmax(axis=1)
+
+
+def replay(
+    network: Network,
+    patterns: Patterns,
+    policy: str = "information",
+    seed: int = 0,
+    keep_going: Callable[[int, int], bool] = lambda done, total: True,
+) -> Replay:
+    """Ask each person only what they really answered."""
+    if policy not in POLICIES:
+        raise InputError(f"{quoted(policy)} is no policy; choose from {listed(POLICIES)}.")
+    informed_skills(network)
+    engine, tables = bind(network, patterns)
+    engine.require_possible(engine.log_likelihoods(tables))
+    most = _MOST_RANDOM_ORDERS_PER_PATTERN if policy == "random" else 1
+    copies = np.minimum(np.ceil(patterns.counts), most).astype(int)
+    codes, people = (
+        np.repeat(patterns.codes, copies, axis=0),
+        np.repeat(patterns.counts / copies, copies),
+    )
+    steps, rng = len(network.items), np.random.default_rng(seed)
+    agreeing, hits, tries = np.zeros((3, steps))
+    starts, replayed = range(0, len(codes), _BLOCK_ROWS), 0.0
+    for block, start in enumerate(starts):
+        real, weights = codes[start : start + _BLOCK_ROWS], people[start : start + _BLOCK_ROWS]
+        final, asked = _levels(network, real), np.full_like(real, MISSING)
+        ahead, rows, going = outlook(network, asked), np.arange(len(real)), True
+        for step in range(steps):
+            worth = ahead.information if policy == "information" else rng.random(real.shape)
+            chosen = best_questions(worth, asked != real)
+            asked[rows, chosen] = real[rows, chosen]
+            ahead = outlook(network, asked)
+            guesses = np.column_stack(
+                [prediction.argmax(axis=1) for prediction in ahead.predictions]
+            )
+            agreeing[step] += weights @ (_levels(network, asked) == final).mean(axis=1)
+            hits[step] += weights @ ((guesses == real) & (asked != real)).sum(axis=1)
+            tries[step] += weights @ (asked != real).sum(axis=1)
+            going = keep_going(block * steps + step + 1, len(starts) * steps)
+        replayed += weights.sum()
+        if not going:
+            break
+    return Replay(np.minimum(agreeing / replayed, 1.0), hits / np.where(tries > 0, tries, np.nan))
+
+
+def _levels(network: Network, codes: Ints) -> Ints:
+    posteriors = Beliefs(network, codes).over([[skill] for skill in network.skills])
+    return np.column_stack([posterior.round(10).argmax(axis=1) for posterior in posteriors])
+
+
+def _entropies_given_profiles(network: Network, codes: Ints) -> Floats:
+    """H(item | skills, answers), by observing the skills at each profile in turn."""
+    seen = Network(tuple(replace(node, hidden=False) for node in network))
+    rows = np.empty((len(codes), len(seen.items)), dtype=np.int8)
+    rows[:, [seen.positions[item] for item in network.items]] = codes
+    logs, entropies = [], []
+    for profile in np.ndindex(*(network[skill].size for skill in network.skills)):
+        rows[:, [seen.positions[skill] for skill in network.skills]] = profile
+        beliefs = Beliefs(seen, rows)
+        logs.append(np.maximum(beliefs.log_likelihoods(), -1e300))
+        entropies.append([entr(p).sum(axis=1) for p in beliefs.predictions(network.items)])
+    return np.asarray(np.einsum("pr,pir->ri", softmax(np.array(logs), axis=0), np.array(entropies)))

@@ -1,0 +1,63 @@
+"""Where the data push against the order, and the likelihood that is given up there."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import xlogy
+
+from mono_core.arrays import Floats
+from mono_core.inference.engine import Engine
+from mono_core.learners.exact_step import ExactStep
+from mono_core.model import order
+from mono_core.model.editing import mirrored_effects
+from mono_core.model.layout import Layout
+
+# Chance alone seldom lets reversed arrows gain this much log-likelihood.
+_CLEAR_GAIN = 2.0
+
+
+class OrderCost(NamedTuple):
+    """`given_up`: what a free table would gain. `gain_if_flipped`: what reversed arrows would."""
+
+    node: str
+    given_up: float
+    gain_if_flipped: float
+    where: str
+
+    @property
+    def looks_reversed(self) -> bool:
+        return self.gain_if_flipped > _CLEAR_GAIN
+
+
+def order_costs(engine: Engine, tables: Floats) -> list[OrderCost]:
+    """Each gain is that of one M-step, with everyone's beliefs held. Costliest first."""
+    layout, network = engine.layout, engine.layout.network
+    counts = engine.expect(tables).counts
+    totals = layout.row_totals(counts)
+    free = np.divide(counts, totals, out=tables.copy(), where=totals > 1e-300)
+    ordered = ExactStep(layout, 0.0)(counts, tables)
+    flipped = ExactStep(Layout(mirrored_effects(network)), 0.0)(counts, tables)
+    merits = [xlogy(counts, np.maximum(option, 1e-300)) for option in (free, ordered, flipped)]
+    costs = []
+    for node in network:
+        best, kept, reverse = (float(layout.table(merit, node.name).sum()) for merit in merits)
+        if best - kept > 1e-6:
+            costs.append(
+                OrderCost(
+                    node.name,
+                    best - kept,
+                    reverse - kept,
+                    _hardest_push(layout, node.name, free, totals),
+                )
+            )
+    return sorted(costs, key=lambda cost: -cost.given_up)
+
+
+def _hardest_push(layout: Layout, name: str, free: Floats, totals: Floats) -> str:
+    lower, higher = order.row_pairs(layout.network, name, neighbours=True)
+    below, people = order.cumulative(layout.table(free, name)), layout.table(totals, name)[:, 0]
+    push = (below[higher] - below[lower]).max(axis=1) * np.sqrt(
+        np.minimum(people[lower], people[higher])
+    )
+    rows, pair = layout.network.row_labels(name), int(push.argmax())
+    return f"higher scores with {rows[lower[pair]]} than with {rows[higher[pair]]}"

@@ -1,0 +1,86 @@
+"""What the tables say about a class, and about each person in it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mono_core.analysis.agreement import classify
+from mono_core.analysis.beliefs import Beliefs
+from mono_core.analysis.scoring import Scores, bind, score
+from mono_core.arrays import Floats, Ints
+from mono_core.data.patterns import MISSING, Patterns, collapse
+from mono_core.data.responses import Responses
+from mono_core.inference.arithmetic import MAXIMUM
+from mono_core.model.network import Network
+
+# Below this probability, a most probable level is shown as uncertain.
+SURE = 0.8
+CLASSES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class ClassResult:
+    """`profiles` is (people, skills). `classes` lacks a skill that cannot be ranked."""
+
+    scores: Scores
+    profiles: Ints
+    classes: dict[str, Ints]
+
+    @cached_property
+    def mastery(self) -> Floats:
+        """(people, skills): the mean level from 0 to 1, which for two levels is P(the higher)."""
+        return mean_levels(list(self.scores.posteriors.values()))
+
+    @cached_property
+    def certainty(self) -> Floats:
+        return np.column_stack([p.max(axis=1) for p in self.scores.posteriors.values()])
+
+    def common_profiles(self) -> tuple[Ints, Floats]:
+        patterns = collapse(self.profiles)[0]
+        ranking = np.argsort(-patterns.counts, kind="stable")
+        return patterns.codes[ranking], patterns.counts[ranking]
+
+
+def assess_class(network: Network, responses: Responses) -> ClassResult:
+    scores = score(network, responses)
+    responses = scores.responses
+    profiles = most_probable_profiles(network, responses.patterns)[responses.pattern_of_person]
+    ranked = classify(network, responses, network, CLASSES) if len(responses) >= CLASSES else {}
+    return ClassResult(scores, profiles, ranked)
+
+
+def mean_levels(posteriors: list[Floats]) -> Floats:
+    return np.column_stack([p @ np.linspace(0, 1, p.shape[1]) for p in posteriors])
+
+
+def most_probable_profiles(network: Network, patterns: Patterns) -> Ints:
+    """(patterns, skills), from the same contraction with maxima in place of sums."""
+    engine, tables = bind(network, patterns)
+    # Among tied profiles, each skill on its own might pick from a different one.
+    nudged = tables * (1 + 1e-9 * np.random.default_rng(0).random(len(tables)))
+    profiles = np.zeros((len(patterns), len(network.skills)), dtype=np.int8)
+    scopes, everyone = [[skill] for skill in network.skills], np.arange(len(patterns))
+    for rows, best in engine.logarithmic_marginals(nudged, scopes, everyone, MAXIMUM):
+        for k, by_level in enumerate(best):
+            profiles[rows, k] = by_level.argmax(axis=1)
+    return profiles
+
+
+def answer_weights(network: Network, codes: Ints) -> Floats:
+    """(people, items, skills): how far each answer moved each mean level, given all the others."""
+    people, items = codes.shape
+    weights = np.empty((people, items, len(network.skills)))
+    batch = max(1, 2_000_000 // (items * (items + 1)))
+    for start in range(0, people, batch):
+        rows = np.repeat(codes[start : start + batch, None], items + 1, axis=1)
+        rows[:, np.arange(items), np.arange(items)] = MISSING
+        beliefs = Beliefs(network, rows.reshape(-1, items)).over([[s] for s in network.skills])
+        levels = mean_levels(beliefs).reshape(len(rows), items + 1, -1)
+        weights[start : start + batch] = levels[:, -1:] - levels[:, :-1]
+    return weights
+
+
+def person_name(responses: Responses, person: int) -> str:
+    cells = (str(column.cells[person]).strip() for column in responses.others[:2])
+    return " · ".join(filter(None, cells)) or f"Row {responses.lines[person]}"
