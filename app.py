@@ -12,7 +12,9 @@ PAGES = {
         ("data", "Data", "table"),
         ("learn", "Learn", "trending_up"),
     ],
+    "Use the model": [("students", "Students", "groups"), ("adaptive", "Adaptive test", "quiz")],
     "Question the model": [
+        ("diagnostics", "Diagnostics", "stethoscope"),
         ("agreement", "Agreement", "balance"),
         ("evidence", "Evidence", "touch_app"),
         ("paradoxes", "Paradoxes", "report"),

@@ -8,6 +8,7 @@ from harness import report, run
 from loky import get_reusable_executor
 
 from mono_core import catalog
+from mono_core.analysis import resampling
 from mono_core.analysis.distances import Truth
 from mono_core.analysis.scoring import log_likelihood
 from mono_core.data.patterns import Patterns
@@ -17,6 +18,7 @@ from mono_core.learners.driver import fit
 from mono_core.learners.registry import LEARNERS
 from mono_core.learners.settings import Settings
 from mono_core.model.editing import flip_arrows
+from mono_core.model.layout import Layout
 from mono_core.model.network import Network
 from mono_core.model.random_tables import randomise
 from mono_core.model.structures import random_structure
@@ -138,5 +140,26 @@ def unusual_tests() -> None:
         _report_ratio(f"Joint KL, {what}, n = {people}", means)
 
 
+def _covered(people: int, prior: float, seed: int) -> dict[str, float]:
+    """The truth is ECPE's own fit, so the tables are as informative as a real test's."""
+    structure = catalog.sample_structure("ecpe")
+    truth = fit(structure, catalog.sample("ecpe")[0].patterns, Settings(starts=1)).network
+    patterns = simulate(truth, people, np.random.default_rng(seed)).patterns
+    settings = Settings(prior=prior, seed=seed)
+    tasks = resampling.replicates(
+        fit(structure, patterns, settings).network, patterns, settings, 100
+    )
+    low, high = resampling.percentile_intervals(list(map(resampling.refit, tasks)))
+    true = Layout(truth).flatten(truth)
+    return {"covered": float(np.mean((low <= true) & (true <= high)))}
+
+
+def coverage() -> None:
+    for people in (100, 1000):
+        shares = [_mean(partial(_covered, people, prior), 10)["covered"] for prior in (1, 0)]
+        measured = "{:.0%} with the prior, {:.0%} without".format(*shares)
+        report(f"Coverage of 90% bootstrap intervals, n = {people:,}", measured)
+
+
 if __name__ == "__main__":
-    run(maximum_likelihood, held_out, small_model, unusual_tests)
+    run(maximum_likelihood, held_out, small_model, unusual_tests, coverage)

@@ -12,8 +12,11 @@ import numpy as np
 import psutil
 from dense import dense_iteration
 from harness import report, run, seconds
+from loky import get_reusable_executor
 
 from mono_core import catalog
+from mono_core.analysis import resampling
+from mono_core.analysis.adaptive import POLICIES, outlook, replay
 from mono_core.analysis.agreement import AgreementSettings, agreement
 from mono_core.analysis.kim_experiments import every_panel
 from mono_core.analysis.paradoxes import audit
@@ -177,6 +180,30 @@ def kim() -> None:
     report("Audit of ECPE's 2,922 people", f"{taken:.2f} s", "3 s", taken < 3)
 
 
+def decisions() -> None:
+    nothing_yet = np.full((1, len(EXAM.items)), -1, dtype=np.int8)
+    taken = seconds(lambda: outlook(EXAM, nothing_yet))
+    report("The next question on the exam model", f"{taken:.3f} s", "0.2 s", taken < 0.2)
+    patterns = catalog.sample("ecpe")[0].patterns
+    ecpe = fit(
+        catalog.sample_structure("ecpe", shape="saturated"), patterns, Settings(prior=0)
+    ).network
+    taken = seconds(lambda: [replay(ecpe, patterns, policy) for policy in POLICIES], 1)
+    few, many = (replay(ecpe, patterns, policy).questions_needed() for policy in POLICIES)
+    report("ECPE's replay, in both orders", f"{taken:.1f} s", "10 s", taken < 10)
+    report(
+        "Its questions to 90% agreement, against random order",
+        f"{few} against {many}",
+        "0.7",
+        few <= 0.7 * many,
+    )
+    tasks = resampling.replicates(ecpe, patterns, Settings(prior=0), 200)
+    taken = seconds(
+        lambda: list(get_reusable_executor(2, env=ONE_THREAD).map(resampling.refit, tasks)), 1
+    )
+    report("200 bootstrap fits of ECPE on two cores", f"{taken:.1f} s", "60 s", taken < 60)
+
+
 if __name__ == "__main__":
     run(
         exam_iteration,
@@ -187,4 +214,5 @@ if __name__ == "__main__":
         exam_fit,
         wide_fits,
         kim,
+        decisions,
     )

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from mono_core import catalog
-from mono_core.analysis.paradoxes import LEAST_FALL, audit
+from mono_core.analysis.paradoxes import LEAST_FALL, NOTABLE_FALL, audit
 from mono_core.analysis.wording import audit_summary
 from mono_core.ui import widgets
 from mono_core.ui.background import compute
@@ -20,7 +20,7 @@ with widgets.row():
     scopes = {False: "Any answer pattern", True: "The people in the data"}
     of_class = widgets.choice("Audit", "audit-class", scopes, width=220)
     tip = "Tiny falls are everywhere in real fits."
-    least = widgets.number("Least fall", "audit-fall", 0.05, 0.0, 0.95, step=0.01, help=tip)
+    least = widgets.number("Least fall", "audit-fall", NOTABLE_FALL, 0.0, 0.95, step=0.01, help=tip)
     seed = widgets.seed_input("audit-seed")
 violation_list(network)
 responses = matched_responses(workspace) if of_class else None

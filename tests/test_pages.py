@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import oracle
 import pytest
 
@@ -11,7 +13,7 @@ from mono_core.model import presets
 from mono_core.model.network import Network
 from mono_core.model.structures import isotone_node
 from mono_core.study.folder import runs_bytes
-from mono_core.ui.examples import EXAMPLES
+from mono_core.ui.examples import EXAMPLES, preset_model, sample_data
 from mono_core.ui.views.network_sources import with_random_tables
 from mono_core.ui.views.table_editor import typed_into
 
@@ -190,3 +192,68 @@ def test_a_saved_workspace_brings_back_its_settings_and_a_bad_one_changes_nothin
     dashboard.upload("workspace-file", "w.monolab", saved).press("Open it, in place of this one")
     settings = dashboard.open("learn").press("Run").workspace.fits[0].appraisal.fit.settings
     assert (settings.learner, settings.seed, settings.tol) == ("em", 7, None)
+
+
+def test_from_a_real_test_to_students_and_their_reports(dashboard):
+    dashboard.open("data").set(data_source="Sample").press("Load Fraction subtraction")
+    assert "still random" in dashboard.open("students").text
+    assert len(dashboard.press("Learn the tables now").table("people")) == 536
+    assert "where 1 is the strongest" in dashboard.set(students_view="One person", person=3).text
+    dashboard.set(students_view="Report and workbook")
+    assert dashboard.visit.memory["report"].job.result.startswith(b"<!doctype html>")
+
+
+def test_every_diagnostic_and_flipping_a_reversed_item(dashboard):
+    model, data = preset_model("ecpe"), sample_data("ecpe")
+    codes = data.responses.codes.copy()
+    codes[:, 3] = 1 - codes[:, 3]
+    dashboard.workspace.change(
+        model, replace(data, responses=replace(data.responses, codes=codes), training_rows=400)
+    )
+    assert (
+        "'E4' looks reverse-keyed"
+        in dashboard.open("diagnostics").press("Learn the tables now").text
+    )
+    assert len(dashboard.set(check_view="Items").table("items")) == 28
+    dashboard.set(check_view="Cost of the order").press("Flip its arrows")
+    assert dashboard.workspace.current_fits[0].network["E4"].effects == ("-",)
+    assert "reverse-keyed" not in dashboard.text
+    before = dashboard.workspace.network.structure
+    assert dashboard.set(check_view="Arrows").press("Apply").workspace.network.structure != before
+    table = (
+        dashboard.set(check_view="Intervals", check_resamples=20)
+        .press("Run the bootstrap")
+        .table("intervals")
+    )
+    assert (table["low"] < table["high"]).all()
+    assert (
+        len(
+            dashboard.set(check_view="Cross-validation", check_folds=2)
+            .press("Cross-validate")
+            .table("validation")
+        )
+        == 2
+    )
+
+
+def test_an_adaptive_test_with_texts_and_undo(dashboard):
+    dashboard.open("adaptive").set(questions_pasted="item,text\nX1,a\nX2,<b>b</b>\nX3,c\nX4,d")
+    assert (
+        dashboard.press("Use these texts").app.text[0].value
+        in dashboard.workspace.questions.values()
+    )
+    assert "Question 2" in dashboard.press("score 2").text
+    assert "Question 1" in dashboard.press("Undo").text
+    dashboard.set(adaptive_taker="real", adaptive_length=1).press("Show their answer")
+    assert "Finished after 1 question" in dashboard.text
+    assert "90% agreement" in dashboard.set(adaptive_view="Replay the class").text
+    dashboard.open("learn").set(learners=["em", "monotone-em"]).press("Run")
+    assert (
+        len(
+            dashboard.open("adaptive")
+            .set(adaptive_view="Compare fits")
+            .figures["fits-predicted"]
+            .data
+        )
+        == 2
+    )

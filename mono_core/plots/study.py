@@ -52,6 +52,8 @@ def measure_figure(runs: pd.DataFrame, measure: str) -> Figure:
     y = axis(
         TITLES[measure], type="log" if measure in _LOGARITHMIC else "linear", exponentformat="power"
     )
+    if measure in _LOGARITHMIC and found["mean"].max() > 20 * found["mean"].min():
+        y["dtick"] = 1
     if measure == "violating":
         y |= {"range": [-0.05, 1.05], "tickformat": ".0%"}
     return figure(traces, x, y, 400, showlegend=True, uirevision=measure)

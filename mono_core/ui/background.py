@@ -74,17 +74,31 @@ def waiting_text(job: Job) -> str:
     return f"waiting, number {place} in the queue" if place else ""
 
 
-def batch_progress(name: str, doing: str, batch: Batch) -> None:
-    if not batch.active:
-        if batch.stopped:
+def follow_batch(name: str, batch: Batch, show: Callable[[Batch], None]) -> None:
+    """A progress bar, and `show(batch)` again every second or so while results come in."""
+    st.fragment(_batch_so_far, run_every=1.5 if batch.active else None)(
+        name, batch, show, batch.active
+    )
+
+
+def _batch_so_far(name: str, batch: Batch, show: Callable[[Batch], None], was_active: bool) -> None:
+    if was_active and not batch.active:
+        st.rerun()
+    with st.container():
+        if was_active:
+            _batch_bar(name, batch)
+        elif batch.stopped:
             st.info(f"Stopped after {batch.done:,} of {batch.total:,} fits.")
-        return
+    show(batch)
+
+
+def _batch_bar(name: str, batch: Batch) -> None:
     detail = f"{batch.done:,} of {batch.total:,}"
     if batch.jobs and all(job.state is State.WAITING for job in batch.jobs):
         detail += f", {waiting_text(batch.jobs[0])}"
     elif batch.seconds_left:
         detail += f", about {duration(batch.seconds_left)} left"
-    _bar(name, batch.done / batch.total, f"{doing}: {detail}", batch.stop)
+    _bar(name, batch.done / batch.total, f"Fitting: {detail}", batch.stop)
 
 
 @st.fragment(run_every=TICK_SECONDS)

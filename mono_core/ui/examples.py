@@ -9,7 +9,7 @@ from mono_core.data.simulation import simulate
 from mono_core.model.network import Network
 from mono_core.workspace import Dataset, Model
 
-RANDOM_TABLES = "random"
+RANDOM_TABLES, EDITED = "random", "edited"
 
 
 @dataclass(frozen=True)

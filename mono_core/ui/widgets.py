@@ -32,7 +32,7 @@ def reported() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        st.error(plain(error), icon=":material/error:")
+        st.error(_for_the_page(error), icon=":material/error:")
 
 
 def heading(title: str, purpose: str) -> None:
@@ -50,7 +50,7 @@ def row() -> Any:
 
 
 def notes(lines: Iterable[str]) -> None:
-    if bullets := [f"- {plain(line)}" for line in lines]:
+    if bullets := [f"- {_for_the_page(line)}" for line in lines]:
         st.info("\n".join(bullets) if len(bullets) > 1 else bullets[0][2:], icon=":material/info:")
 
 
@@ -150,6 +150,11 @@ def download(label: str, file_name: str, make: Any, **options: Any) -> None:
     st.download_button(
         label, make, file_name, on_click="ignore", icon=":material/download:", **options
     )
+
+
+def _for_the_page(message: object) -> str:
+    """Messages name the command's flags in brackets, which mean nothing here."""
+    return plain(re.sub(r" \(--[a-z][^()]*\)", "", str(message)))
 
 
 def _distinct(names: Iterable[object]) -> list[str]:

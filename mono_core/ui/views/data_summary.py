@@ -42,7 +42,7 @@ def training_subset(workspace: Workspace, data: Dataset) -> None:
 def data_summary(workspace: Workspace, data: Dataset) -> None:
     responses = data.responses
     empty, by_item, by_total = remembered("data-summary", _summary, responses)
-    widgets.section(widgets.plain(data.title))
+    widgets.section(f"In use: {widgets.plain(data.title)}")
     st.markdown(
         f"{counted(len(responses), 'person', 'people')}, {counted(len(responses.items), 'item')}, "
         f"{empty:.0%} of the cells empty."

@@ -14,6 +14,7 @@ from mono_core.reports.script import fit_script, script_bundle
 from mono_core.ui import widgets
 from mono_core.ui.background import remembered
 from mono_core.ui.components import chart
+from mono_core.ui.navigation import link_to
 from mono_core.ui.views.table_editor import order_chart
 from mono_core.workspace import FitRecord, Workspace
 
@@ -52,6 +53,7 @@ def leaderboard(workspace: Workspace) -> None:
                 "one is higher: the order and its prior stop it from fitting this sample's luck."
             )
         _table(current, "leaderboard")
+        link_to("students", "Next: see what the best fit says about each person")
         _inspect(workspace, current)
     if outdated:
         with st.expander(f"{len(outdated)} outdated fits, made before the network or data changed"):

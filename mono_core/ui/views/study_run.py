@@ -14,10 +14,10 @@ from mono_core.study.folder import runs_bytes
 from mono_core.study.summary import read_runs
 from mono_core.study.trial import run_trial
 from mono_core.ui import widgets
-from mono_core.ui.background import batch_progress, remembered
+from mono_core.ui.background import follow_batch, remembered
 from mono_core.ui.views.study_design import study_designer
 from mono_core.ui.views.study_results import study_results
-from mono_core.ui.visit import Visit
+from mono_core.ui.visit import Visit, current_visit
 
 _STORED = SAMPLE_DATA / "studies"
 _STORED_PRESETS = {"paper": "The small model", "real": "The two real tests"}
@@ -43,7 +43,7 @@ def own_study(visit: Visit) -> None:
             guess = duration(cpu_seconds(grid) / cpu_count())
             st.markdown(f"{counted(len(grid), 'fit')}, roughly {guess} on this server.")
     if batch := visit.batches.get("study"):
-        st.fragment(_progress, run_every=2 if batch.active else None)(visit, batch, batch.active)
+        follow_batch("study", batch, _so_far)
 
 
 def finished_study(visit: Visit) -> None:
@@ -62,14 +62,11 @@ def _stored_runs(name: str) -> pd.DataFrame:
     return read_runs((_STORED / f"{name}.csv").read_bytes())
 
 
-def _progress(visit: Visit, batch: Batch, was_active: bool) -> None:
-    if was_active and not batch.active:
-        st.rerun()
-    batch_progress("study", "Fitting", batch)
+def _so_far(batch: Batch) -> None:
     content = runs_bytes([*batch.results, *(trial.failure(why) for trial, why in batch.failures)])
     if not batch.active:
         with widgets.row():
-            design = visit.memory["study-design"]
+            design = current_visit().memory["study-design"]
             widgets.download("runs.csv", "study-runs.csv", lambda: content)
             widgets.download("Its TOML", "finished-study.toml", lambda: design.toml().encode())
     study_results(read_runs(content), finished=not batch.active)

@@ -13,11 +13,9 @@ from mono_core.model.random_tables import randomise
 from mono_core.plots.tables import cumulative_figure
 from mono_core.ui import widgets
 from mono_core.ui.components import chart
-from mono_core.ui.examples import RANDOM_TABLES
+from mono_core.ui.examples import EDITED, RANDOM_TABLES
 from mono_core.ui.visit import current_visit
 from mono_core.workspace import Workspace
-
-EDITED = "edited"
 
 
 def table_editor(workspace: Workspace, name: str) -> None:

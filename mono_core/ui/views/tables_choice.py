@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mono_core.model.network import Network
+from mono_core.ui import widgets
 from mono_core.ui.examples import RANDOM_TABLES
 from mono_core.ui.views.leaderboard import ranked
 from mono_core.ui.visit import current_visit
@@ -15,12 +16,13 @@ def versions(workspace: Workspace) -> dict[str, Network]:
 
 
 def tables_choice(workspace: Workspace) -> Network:
-    """The choice follows the visitor from page to page. A fit is preferred to random tables."""
+    """The choice follows the visitor from page to page. A new fit takes over."""
     options, memory = versions(workspace), current_visit().memory
     labels, offered = list(options), tuple(options.values())
+    before, memory["tables-offered"] = memory.get("tables-offered", ()), offered
     if len(labels) == 1:
         return workspace.network
-    if memory.get("tables-offered") != offered:
-        memory["tables-offered"] = offered
-        st.session_state["tables"] = labels[workspace.model.origin == RANDOM_TABLES]
-    return options[st.selectbox("Tables", labels, key="tables", width=320, persist_state="session")]
+    if before != offered:
+        new_fit = not set(offered[1:]) <= set(before) and workspace.network not in offered[1:]
+        st.session_state["tables"] = labels[new_fit or workspace.model.origin == RANDOM_TABLES]
+    return options[widgets.choice("Tables", "tables", labels, width=320)]

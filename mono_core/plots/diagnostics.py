@@ -1,0 +1,122 @@
+"""Checks of a fitted model, and adaptive tests."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from mono_core.analysis.adaptive import TARGET, Replay
+from mono_core.analysis.order_cost import OrderCost
+from mono_core.arrays import Floats
+from mono_core.plots.figure import (
+    BLUE,
+    GREY,
+    RED,
+    Figure,
+    axis,
+    categories,
+    colour,
+    diagonal,
+    figure,
+    learner_line,
+    level_line,
+    numbers,
+    text,
+    texts,
+)
+
+
+def calibration_figure(groups: Floats, lowest: float, highest: float) -> Figure:
+    expected, observed, error, _ = groups.T
+    trace = {
+        "type": "scatter",
+        "x": numbers(expected, 3),
+        "y": numbers(observed, 3),
+        "error_y": {"array": numbers(2 * error, 3), "thickness": 1},
+        "marker": {"color": BLUE, "size": 9},
+    }
+    x, y = axis("Score expected from the other answers"), axis("Observed mean score")
+    return figure([trace], x, y, shapes=[diagonal(lowest, highest)])
+
+
+def order_cost_figure(costs: list[OrderCost]) -> Figure:
+    shown = costs[:12]
+    colours = [RED if cost.looks_reversed else BLUE for cost in shown]
+    return ranked_bars(
+        [c.node for c in shown], [c.given_up for c in shown], colours, "Log-likelihood given up"
+    )
+
+
+def ranked_bars(names: list[str], values: list[float], colours: list[str], title: str) -> Figure:
+    trace = {
+        "type": "bar",
+        "orientation": "h",
+        "y": texts(names),
+        "x": numbers(values, 4),
+        "marker": {"color": colours},
+    }
+    return figure([trace], axis(title), categories("", autorange="reversed"), 100 + 26 * len(names))
+
+
+def interval_figure(intervals: pd.DataFrame) -> Figure:
+    """One node's rows of `interval_frame`. Of two states, only the higher is drawn."""
+    states, traces = list(intervals["state"].unique()), []
+    for k, state in enumerate(states[len(states) == 2 :]):
+        own = intervals[intervals["state"] == state]
+        gaps = {
+            "array": numbers(own["high"] - own["probability"]),
+            "arrayminus": numbers(own["probability"] - own["low"]),
+        }
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": f"P({text(state)})",
+                "x": texts(own["parents"]),
+                "y": numbers(own["probability"], 4),
+                "error_y": gaps | {"symmetric": False},
+                "marker": {"color": colour(k), "size": 9},
+            }
+        )
+    y = axis("Probability", range=[-0.03, 1.03])
+    return figure(traces, categories("Parents"), y, 360, showlegend=True, scattermode="group")
+
+
+def validation_figure(table: pd.DataFrame) -> Figure:
+    varied = [name for name in ("learner", "levels", "skills") if table[name].nunique() > 1] or [
+        "learner"
+    ]
+    labels = [
+        ", ".join(f"{name}: {row[name]}" for name in varied) for row in table.to_dict("records")
+    ]
+    colours = [learner_line(name)["color"] for name in table["learner"]]
+    made = ranked_bars(
+        labels, list(-table["against the best"]), colours, "Held-out log-likelihood lost per person"
+    )
+    made["data"][0]["error_x"] = {"array": numbers(2 * table["error"]), "color": GREY}
+    return made
+
+
+def replay_figure(
+    lines: Sequence[tuple[str, str | None, Replay]], predicted: bool = False
+) -> Figure:
+    """Each line is a label, the learner whose colour it takes (if any), and its replay."""
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "lines",
+            "name": text(label),
+            "x": (1 + np.arange(len(replay.agreement))).tolist(),
+            "y": numbers(replay.predicted if predicted else replay.agreement, 4),
+            "line": learner_line(learner)
+            if learner
+            else {"color": (BLUE, GREY)[k > 0], "dash": ("solid", "dash")[k > 0]},
+        }
+        for k, (label, learner, replay) in enumerate(lines)
+    ]
+    y = axis(
+        "Other answers predicted right" if predicted else "Agreement with the full test",
+        tickformat=".0%",
+    )
+    shapes = [] if predicted else [level_line(TARGET, f"{TARGET:.0%}")]
+    return figure(traces, axis("Questions asked"), y, 380, shapes=shapes, showlegend=True)

@@ -1,0 +1,147 @@
+"""The class at a glance, one person in depth, and both to take away."""
+
+import numpy as np
+import streamlit as st
+
+from mono_core.analysis import wording
+from mono_core.analysis.paradoxes import NOTABLE_FALL, audit
+from mono_core.analysis.students import SURE, ClassResult, answer_weights, person_name
+from mono_core.data.patterns import Patterns
+from mono_core.data.responses import Responses
+from mono_core.formats import class_frames as tables
+from mono_core.plots.students import MOST_NAMED, belief_figure, class_figure
+from mono_core.reports.class_report import MOST_PERSONAL_PAGES, class_report, class_workbook
+from mono_core.ui import widgets
+from mono_core.ui.background import compute, remembered
+from mono_core.ui.components import chart
+from mono_core.ui.views.paradox_list import paradox_list
+from mono_core.ui.visit import current_workspace
+
+_MOST_LISTED = 5_000
+
+
+def whole_class(result: ClassResult) -> None:
+    network = result.scores.network
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        orders = {
+            -1: "All skills together",
+            -2: "The file's order",
+            **dict(enumerate(network.skills)),
+        }
+        by = widgets.choice("Sort by", "students-order", orders)
+        keys = (
+            result.mastery.mean(axis=1)
+            if by == -1
+            else result.mastery[:, by]
+            if by >= 0
+            else 0 * result.mastery[:, 0]
+        )
+        unsure = f" A ? marks a level less than {SURE:.0%} sure." * (len(keys) <= MOST_NAMED)
+        note = (
+            "Each row is a person's mean level, from 0 to 1. Pale cells are uncertain "
+            "or in between."
+        )
+        chart(class_figure(result, np.argsort(-keys, kind="stable")), "class", note + unsure)
+    with right:
+        shares = {
+            skill: posterior.mean(axis=0) for skill, posterior in result.scores.posteriors.items()
+        }
+        chart(
+            belief_figure(network, shares, "Share of the class", fade=False),
+            "levels",
+            "The expected share at each level.",
+        )
+        st.markdown("**Common profiles**")
+        widgets.table(
+            remembered("profiles", tables.profile_frame, result),
+            "profiles",
+            {"share": "percent"},
+            height=215,
+        )
+    widgets.section("Everyone")
+    widgets.table(remembered("people", tables.people_frame, result), "people", height=320)
+
+
+def one_person(result: ClassResult) -> None:
+    network, responses = result.scores.network, result.scores.responses
+    if len(responses) > _MOST_LISTED:
+        person = widgets.number("Person number", "person-number", 1, 1, len(responses)) - 1
+    else:
+        person = widgets.choice("Person", "person", remembered("names", _names, result), width=360)
+    beliefs = {skill: posterior[person] for skill, posterior in result.scores.posteriors.items()}
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        chart(
+            belief_figure(network, beliefs, "Probability"),
+            "person",
+            f"A hatched bar has no level that is {SURE:.0%} sure.",
+        )
+        ranks = {skill: classes[person] for skill, classes in result.classes.items()}
+        verdicts = (
+            wording.skill_verdict(network, s, belief, ranks.get(s)) for s, belief in beliefs.items()
+        )
+        st.markdown("\n".join(f"- {widgets.plain(verdict)}" for verdict in verdicts))
+    own = responses.take(np.array([person]))
+    with right:
+        st.markdown("**The answers that weighed most**")
+        weights = answer_weights(network, own.codes)[0]
+        widgets.table(
+            tables.weighty_answers(network, own.codes[0], weights, 6),
+            "weights",
+            {"moved it by": "%+.2f"},
+        )
+        st.caption("How far each answer moved a skill's mean level, given all the other answers.")
+    found = compute(
+        "own-audit",
+        "Auditing",
+        audit,
+        network,
+        remembered("own", _patterns, responses, person),
+        NOTABLE_FALL,
+        0,
+    )
+    if found and found.count:
+        widgets.section("Paradoxes that touch this person")
+        paradox_list(network, found, own)
+    elif found:
+        st.caption(
+            f"None of these answers lowers a skill by more than {NOTABLE_FALL} by being better."
+        )
+
+
+def reports(result: ClassResult) -> None:
+    data = current_workspace().dataset
+    st.markdown(
+        "Both files hold the class, the model and its checks. The report prints well and "
+        "needs no connection."
+    )
+    personal = widgets.toggle(
+        f"Add a page for each person (up to {MOST_PERSONAL_PAGES})", "report-people"
+    )
+    page = compute(
+        "report",
+        "Writing the report",
+        class_report,
+        result,
+        data.title if data else "",
+        personal,
+        progress=False,
+    )
+    workbook = compute("workbook", "Writing the workbook", class_workbook, result, progress=False)
+    with widgets.row():
+        widgets.download(
+            "Report (HTML)", "report.html", lambda: page, type="primary", disabled=not page
+        )
+        widgets.download("Workbook (XLSX)", "class.xlsx", lambda: workbook, disabled=not workbook)
+
+
+def _names(result: ClassResult) -> dict[int, str]:
+    """Two people may share a name, so each has their row beside it."""
+    responses = result.scores.responses
+    rows = (f" (row {line})" * bool(responses.others) for line in responses.lines)
+    return {person: person_name(responses, person) + row for person, row in enumerate(rows)}
+
+
+def _patterns(responses: Responses, person: int) -> Patterns:
+    return responses.take(np.array([person])).patterns
