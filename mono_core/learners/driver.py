@@ -121,13 +121,14 @@ def pose(network: Network, patterns: Patterns, settings: Settings, threads: int 
         )
     engine = Engine(Layout(network), patterns, threads)
     affordable = max(1, _WORK_FOR_ALL_STARTS // (len(patterns) * engine.plan.work))
+    fineness = min(1.0, max(learner.finer_after, len(patterns)) / patterns.people)
     return Problem(
         engine,
         settings,
         starts=_or_default(settings.starts, min(learner.starts, affordable)),
         epsilon=epsilon,
         max_iter=_or_default(settings.max_iter, learner.max_iter),
-        tol=_or_default(settings.tol, learner.tol),
+        tol=_or_default(settings.tol, learner.tol * fineness),
         time_limit=_or_default(settings.time_limit, learner.time_limit),
     )
 

@@ -114,4 +114,5 @@ MONOTONE_EM = Learner(
     start="prior",
     starts=4,
     epsilon=0.0,
+    finer_after=20_000,
 )

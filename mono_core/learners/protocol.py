@@ -166,4 +166,6 @@ class Learner:
     epsilon: float = 0.001
     max_iter: int = 1000
     tol: float = 1e-6
+    # Past this many people the default tolerance shrinks, as long as repeated rows keep it cheap.
+    finer_after: float = inf
     time_limit: float = inf
