@@ -11,6 +11,9 @@ from mono_core.learners.registry import LEARNERS
 from mono_core.model import editing
 from mono_core.model.network import Network
 
+# The preset and seeds from which a link can make a model or data again; empty if there are none.
+Recipe = dict[str, int | float | str]
+
 _MOST_UNDO_STEPS = 50
 _MOST_FITS = 40
 
@@ -22,6 +25,7 @@ class Model:
     network: Network
     title: str
     origin: str
+    recipe: Recipe = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +39,7 @@ class Dataset:
     training_rows: int | None = None
     split_seed: int = 0
     identity: str = field(default_factory=lambda: uuid4().hex)
+    recipe: Recipe = field(default_factory=dict)
 
     @property
     def key(self) -> str:
@@ -101,7 +106,7 @@ class Workspace:
 
     def rename(self, old: str, new: str) -> None:
         """Rename a node, and with it its column in the data."""
-        model = replace(self.model, network=editing.rename_node(self.network, old, new))
+        model = replace(self.model, network=editing.rename_node(self.network, old, new), recipe={})
         data = self.dataset
         if data and data.truth and old in data.truth and new not in data.truth:
             data = replace(data, truth=editing.rename_node(data.truth, old, new))

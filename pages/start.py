@@ -10,6 +10,8 @@ from mono_core.ui.views.race_setup import default_field
 from mono_core.ui.visit import current_visit
 
 st.title("Monotone Lab", anchor=False)
+if note := current_visit().memory.pop("damaged-link", None):
+    st.warning(widgets.plain(note), icon=":material/link_off:")
 words, picture = st.columns([1, 1.1], gap="large")
 with words:
     st.markdown(
@@ -20,9 +22,12 @@ with words:
         "Here you can build such networks, watch learners race to fit them, and see what the "
         "constraints buy."
     )
-    if st.button("Bring your own class's answers", icon=":material/upload:"):
-        st.session_state["data-source"] = "Upload"
-        go_to("data")
+    with widgets.row():
+        if st.button("New here? Take a lesson", icon=":material/school:"):
+            go_to("lessons")
+        if st.button("Bring your own class", icon=":material/upload:"):
+            st.session_state["data-source"] = "Upload"
+            go_to("data")
 with picture:
     chart(idea_figure(), "idea", "One item, learned from 15 students in two ways.")
 

@@ -30,7 +30,7 @@ FIELD = [
 
 def full_workspace():
     model = preset_model("small-ternary")
-    data = generated_data(model.network, 40, seed=1, missing_rate=0.4)
+    data = generated_data(model, 40, seed=1, missing_rate=0.4)
     names = TextColumn("name", np.array([f"=0{k % 7}é" for k in range(40)], dtype=object))
     data = replace(
         data, responses=replace(data.responses, others=(names,)), training_rows=12, split_seed=2

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from mono_core.analysis.distances import Distances, Truth
 from mono_core.analysis.scoring import log_likelihood
 from mono_core.data.patterns import Patterns
+from mono_core.learners import driver
 from mono_core.learners.driver import Fit
 from mono_core.learners.registry import LEARNERS
+from mono_core.learners.settings import Settings
 from mono_core.model.network import Network
 
 
@@ -26,3 +28,9 @@ def appraise(fit: Fit, held_out: Patterns | None, truth: Network | None) -> Appr
         None if held_out is None else log_likelihood(fit.network, held_out),
         None if truth is None else Truth(truth).distances(fit.network, relabel=relabel),
     )
+
+
+def appraise_all(
+    network: Network, training: Patterns, field: list[Settings], held_out: Patterns | None
+) -> list[Appraisal]:
+    return [appraise(driver.fit(network, training, settings), held_out, None) for settings in field]

@@ -17,6 +17,11 @@ def chance(network: Network, name: str, level: int) -> str:
     return f"P({name})" if node.size == 2 and node.hidden else f"P({name} ≥ {node.states[level]})"
 
 
+def percent(probability: float) -> str:
+    """Never 100%, which a model cannot promise about a person."""
+    return "over 99%" if probability >= 0.995 else f"{probability:.0%}"
+
+
 def score_word(network: Network, item: str, code: int) -> str:
     node = network[item]
     marked = node.states == ("0", "1") and ANTITONE not in node.effects
@@ -87,7 +92,7 @@ def violation_sentences(network: Network) -> list[str]:
 
 
 def skill_verdict(network: Network, skill: str, belief: Floats, kim_class: int | None) -> str:
-    level = f"level {network[skill].states[belief.argmax()]} ({belief.max():.0%})"
+    level = f"level {network[skill].states[belief.argmax()]} ({percent(belief.max())})"
     verdict = level if belief.max() >= SURE else f"uncertain, most likely {level}"
     rank = f" Class {kim_class} of {CLASSES}, where 1 is the strongest." if kim_class else ""
     return f"{skill}: {verdict}.{rank}"

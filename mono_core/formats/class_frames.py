@@ -24,7 +24,8 @@ def people_frame(result: ClassResult) -> pd.DataFrame:
             (f"{skill} certainty", posterior.max(axis=1)),
         ]
         columns += [(f"{skill} class", result.classes[skill])] if skill in result.classes else []
-    return beside_people(scores.responses, [*columns, *posterior_columns(scores)])
+    rows = [] if scores.responses.others else [("row", scores.responses.lines)]
+    return beside_people(scores.responses, [*rows, *columns, *posterior_columns(scores)])
 
 
 def level_frame(result: ClassResult) -> pd.DataFrame:

@@ -101,11 +101,11 @@ def _without_padding(table: Table, aside: list[int]) -> tuple[Table, list[str]]:
 def _notes(responses: Responses, columns: dict[str, Scored]) -> list[str]:
     notes = []
     if unanswered := [name for name, column in columns.items() if not column.labels]:
-        notes.append(f"Nobody answered {listed(unanswered)}, so there is nothing to learn of it.")
+        notes.append(f"Nobody answered {listed(unanswered)}, so there is nothing to learn there.")
     if constant := [name for name, column in columns.items() if len(column.labels) == 1]:
         notes.append(
-            f"Everyone has the same score on {listed(constant)}, so it tells nobody apart. "
-            f"It has the states {listed(responses.item_states[constant[0]])}."
+            f"Everyone has the same score on {listed(constant)}, which tells nobody apart. "
+            f"The states are taken as {listed(responses.item_states[constant[0]])}."
         )
     if silent := int((responses.codes == MISSING).all(axis=1).sum()):
         notes.append(

@@ -25,7 +25,7 @@ from mono_core.learners.registry import learner_named
 from mono_core.learners.settings import Settings
 from mono_core.limits import LIMITS
 from mono_core.model.network import Network
-from mono_core.workspace import Dataset, FitRecord, Model, Workspace
+from mono_core.workspace import Dataset, FitRecord, Model, Recipe, Workspace
 
 FORMAT, VERSION = "monolab-workspace", 1
 EXTENSION = "monolab"
@@ -36,6 +36,7 @@ Document = dict[str, Any]
 class _Data(BaseModel):
     title: str
     identity: str
+    recipe: Recipe = Field(default_factory=dict)
     people: Annotated[int, Field(ge=1)]
     items: Annotated[
         list[tuple[str, Annotated[tuple[str, ...], Field(min_length=2)]]], Field(min_length=1)
@@ -64,6 +65,7 @@ class _Fit(BaseModel):
 class _Manifest(BaseModel):
     title: str
     origin: str
+    recipe: Recipe = Field(default_factory=dict)
     model: Document
     data: _Data | None
     fits: list[_Fit]
@@ -79,6 +81,7 @@ def workspace_bytes(workspace: Workspace, controls: Controls) -> bytes:
         "version": VERSION,
         "title": model.title,
         "origin": model.origin,
+        "recipe": model.recipe,
         "model": to_document(model.network),
         "data": data and _data_document(data),
         "fits": [_fit_document(record) for record in workspace.fits],
@@ -103,7 +106,7 @@ def read_workspace(upload: Upload) -> tuple[Workspace, Controls]:
         except ValidationError as error:
             raise first_problem(error) from None
         workspace = Workspace(
-            Model(_with_tables(manifest.model), manifest.title, manifest.origin),
+            Model(_with_tables(manifest.model), manifest.title, manifest.origin, manifest.recipe),
             _dataset(manifest.data, archive) if manifest.data else None,
             [_record(entry) for entry in manifest.fits],
             questions=manifest.questions,
@@ -116,6 +119,7 @@ def _data_document(data: Dataset) -> Document:
     return {
         "title": data.title,
         "identity": data.identity,
+        "recipe": data.recipe,
         "people": len(responses),
         "items": list(responses.item_states.items()),
         "others": [(column.name, column.cells.tolist()) for column in responses.others],
@@ -165,6 +169,7 @@ def _dataset(entry: _Data, archive: zipfile.ZipFile) -> Dataset:
         entry.training_rows,
         entry.split_seed,
         entry.identity,
+        entry.recipe,
     )
 
 

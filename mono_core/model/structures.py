@@ -33,9 +33,9 @@ class QMatrix:
             self.remarks
         )
         if idle := [s for s, used in zip(self.skills, abs(self.arrows).sum(0)) if not used]:
-            notes.append(f"No item measures {listed(idle)}, so the answers say little about it.")
+            notes.append(f"No item measures {listed(idle)}, so the answers say little there.")
         if loose := [i for i, used in zip(self.items, abs(self.arrows).sum(1)) if not used]:
-            notes.append(f"No skill is behind {listed(loose)}, so it counts towards no skill.")
+            notes.append(f"No skill is behind {listed(loose)}, so those answers count for nothing.")
         return notes
 
 

@@ -14,6 +14,7 @@ _STROKES = {
     ANTITONE: (RED, "7 4"),
     FREE: ("currentColor", "2 4"),
 }
+_BAR_COLOUR = "#2f93d6"
 _HEIGHT_WITH_BELIEFS = 78
 
 
@@ -122,10 +123,10 @@ def _belief_bars(belief: Floats, box: Box) -> str:
     parts = []
     for level, probability in enumerate(belief):
         x, height = box.x + pitch * (level - (len(belief) - 1) / 2), 1 + 33 * probability
-        shade = 0.45 + 0.55 * level / (len(belief) - 1)
+        shade = 0.55 + 0.45 * level / (len(belief) - 1)
         parts.append(
             f'<rect x="{x - 0.4 * pitch:.1f}" y="{base - height:.1f}" width="{0.8 * pitch:.1f}" '
-            f'height="{height:.1f}" fill="{BLUE}" opacity="{shade:.2f}"/>'
+            f'height="{height:.1f}" fill="{_BAR_COLOUR}" opacity="{shade:.2f}"/>'
         )
         if pitch >= 19:
             shown = f"{probability:.2f}".removeprefix("0")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from mono_core.analysis.students import SURE, ClassResult, person_name
+from mono_core.analysis.wording import percent
 from mono_core.arrays import Floats, Ints
 from mono_core.model.network import Network
 from mono_core.plots.figure import DIVERGING, Figure, axis, categories, figure, numbers, text, texts
@@ -46,13 +47,13 @@ def class_figure(result: ClassResult, ranking: Ints) -> Figure:
 def belief_figure(
     network: Network, beliefs: Mapping[str, Floats], title: str, fade: bool = True
 ) -> Figure:
-    """A bar for each skill, cut into its levels. With `fade`, an uncertain skill is hatched."""
+    """A bar for each skill, cut into its levels. With `fade`, an uncertain skill is pale."""
     traces = []
     for skill, belief in beliefs.items():
         states, unsure = network[skill].states, fade and belief.max() < SURE
         marker = {
             "color": numbers(np.linspace(0.12, 0.88, len(states))),
-            "colorscale": _LEVELS,
+            "colorscale": _PALE_LEVELS if unsure else _LEVELS,
             "cmin": 0,
             "cmax": 1,
         }
@@ -60,15 +61,15 @@ def belief_figure(
             {
                 "type": "bar",
                 "orientation": "h",
-                "y": [text(skill)] * len(states),
+                "y": [text(skill) + " ?" * bool(unsure)] * len(states),
                 "x": numbers(belief, 4),
-                "text": [f"level {text(state)}: {p:.0%}" for state, p in zip(states, belief)],
+                "text": [f"level {text(state)}: {percent(p)}" for state, p in zip(states, belief)],
                 "textposition": "inside",
                 "insidetextanchor": "middle",
                 "textangle": 0,
                 "textfont": {"color": "#111"},
                 "hoverinfo": "text",
-                "marker": marker | ({"pattern": _HATCHING} if unsure else {}),
+                "marker": marker,
             }
         )
     x, y = axis(title, range=[0, 1], tickformat=".0%"), categories("", autorange="reversed")
@@ -81,10 +82,4 @@ def belief_figure(
 
 
 _LEVELS = [[0, "#f0a650"], [0.5, "#e4e4e4"], [1, "#5aa7dc"]]
-_HATCHING = {
-    "shape": "/",
-    "fgcolor": "#fff",
-    "fillmode": "overlay",
-    "fgopacity": 0.7,
-    "solidity": 0.35,
-}
+_PALE_LEVELS = [[0, "#fbe9d2"], [0.5, "#f3f3f3"], [1, "#d9eaf6"]]

@@ -117,16 +117,15 @@ def _heat_map(result: ClassResult) -> str:
             lean, sure = 2 * result.mastery[person, k] - 1, result.certainty[person, k]
             shade = f"rgba({'90,167,220' if lean > 0 else '240,166,80'},{abs(lean) * 0.8:.2f})"
             level = escape(network[skill].states[posterior[person].argmax()])
-            cells.append(
-                f'<td style="background:{shade}">{level} '
-                f"<small>{sure:.0%}{' ?' * bool(sure < SURE)}</small></td>"
-            )
+            doubt = f"{sure:.0%}" + " ?" * bool(sure < SURE)
+            cells.append(f'<td style="background:{shade}">{level} <small>{doubt}</small></td>')
         rows.append(f"<tr>{''.join(cells)}</tr>")
     head = "".join(f"<th>{escape(name)}</th>" for name in (*headings, *network.skills))
     cut = [f"These are the first {len(rows):,} people; the workbook has all."] * (
         len(rows) < len(responses)
     )
-    return f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>{_paragraphs(cut)}"
+    table = f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
+    return table + _paragraphs(cut)
 
 
 def _person(result: ClassResult, person: int, weights: Floats) -> str:

@@ -1,4 +1,4 @@
-"""The pages' settings that a saved workspace carries."""
+"""The pages' settings that a saved workspace or a link carries."""
 
 import streamlit as st
 
@@ -8,7 +8,17 @@ from mono_core.learners.registry import LEARNERS
 LEARNERS_KEY = "learners"
 # Keys with these beginnings belong to `widgets.number`, `choice`, `tabs` and `toggle`, which
 # drop a value that does not suit them. So a file can hold anything there and harm nothing.
-_SAVED = ("learn-", "trace-", "generate-", "agreement-", "audit-", "adaptive-", "check-", "random-")
+_SAVED = (
+    "lesson-",
+    "learn-",
+    "trace-",
+    "generate-",
+    "agreement-",
+    "audit-",
+    "adaptive-",
+    "check-",
+    "random-",
+)
 
 
 def current() -> Controls:

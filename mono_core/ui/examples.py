@@ -1,12 +1,12 @@
 """Ready workspaces: a preset with data to go with it."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
 from mono_core import catalog
 from mono_core.data.simulation import simulate
-from mono_core.model.network import Network
 from mono_core.workspace import Dataset, Model
 
 RANDOM_TABLES, EDITED = "random", "edited"
@@ -50,20 +50,27 @@ EXAMPLES = (
 )
 
 
+@lru_cache(maxsize=64)
 def preset_model(name: str, seed: int = 0) -> Model:
     network, entry = catalog.preset(name, seed), catalog.PRESETS[name]
-    return Model(network, entry.title, "as given" if entry.build().has_tables else RANDOM_TABLES)
+    origin = "as given" if entry.build().has_tables else RANDOM_TABLES
+    return Model(network, entry.title, origin, {"preset": name, "seed": seed})
 
 
-def generated_data(network: Network, people: int, seed: int, missing_rate: float = 0.0) -> Dataset:
+def generated_data(model: Model, people: int, seed: int, missing_rate: float = 0.0) -> Dataset:
     # A stream of its own, so that the people do not share their luck with tables of this seed.
-    responses = simulate(network, people, np.random.default_rng([seed, 1]), missing_rate)
-    return Dataset(responses, f"Simulated, seed {seed}", truth=network)
+    responses = simulate(model.network, people, np.random.default_rng([seed, 1]), missing_rate)
+    recipe = model.recipe and model.recipe | {
+        "people": people,
+        "data_seed": seed,
+        "missing": missing_rate,
+    }
+    return Dataset(responses, f"Simulated, seed {seed}", truth=model.network, recipe=recipe)
 
 
 def sample_data(name: str) -> Dataset:
-    credit = f"Data: {catalog.SAMPLES[name]}."
-    return Dataset(catalog.sample(name)[0], catalog.PRESETS[name].title, notes=(credit,))
+    responses, credit = catalog.sample(name)[0], f"Data: {catalog.SAMPLES[name]}."
+    return Dataset(responses, catalog.PRESETS[name].title, notes=(credit,), recipe={"preset": name})
 
 
 def example_parts(example: Example, seed: int = 0) -> tuple[Model, Dataset]:
@@ -71,5 +78,5 @@ def example_parts(example: Example, seed: int = 0) -> tuple[Model, Dataset]:
     if example.preset in catalog.SAMPLES:
         data = sample_data(example.preset)
     else:
-        data = generated_data(model.network, example.people, seed)
+        data = generated_data(model, example.people, seed)
     return model, replace(data, training_rows=example.training_rows, split_seed=seed)

@@ -1,0 +1,1 @@
+"""Five short lessons: a prediction, a control or two, and a live answer."""
