@@ -3,10 +3,10 @@
 import streamlit as st
 
 from mono_core.paths import ROOT
-from mono_core.ui import shell
+from mono_core.ui import server, shell
 
 PAGES = {
-    "": [("start", "Start", "home")],
+    "": [("start", "Start", "home"), ("lessons", "Lessons", "school")],
     "Build and learn": [
         ("network", "Network", "hub"),
         ("data", "Data", "table"),
@@ -35,4 +35,4 @@ def main() -> None:
 
 
 # Without st.App, a deep link to a cold server would run a script in pages/ on its own.
-app = st.App(main, **shell.server_options())
+app = st.App(main, **server.options())

@@ -57,5 +57,39 @@ def evidence_click() -> None:
     report("A click on Evidence, exam model", measured, "0.3 s", max(times) < 0.3)
 
 
+def cold_start() -> None:
+    with browser() as chromium:
+        page, began = chromium.new_page(), perf_counter()
+        with server() as live:
+            page.goto(live.url, wait_until="commit")
+            page.wait_for_function("document.querySelector('h1')")
+            taken = perf_counter() - began
+    report("From the command to the first page", f"{taken:.1f} s", "4 s", taken < 4)
+
+
+_TIMED_SWITCH = """async (link) => {
+    const title = () => document.querySelector("h1")?.textContent;
+    const before = title(), began = performance.now();
+    link.click();
+    while (title() === before || !document.querySelector("[data-test-script-state=notRunning]"))
+        await new Promise(requestAnimationFrame);
+    return (performance.now() - began) / 1000;
+}"""
+
+
+def page_switch() -> None:
+    with visit() as page:
+        links = page.get_by_test_id("stSidebarNav").get_by_role("link").all()
+        for visit_name in ("first", "second"):
+            times = []
+            for link in [*links[1:], links[0]]:
+                times.append(link.evaluate(_TIMED_SWITCH))
+                page.wait_for_timeout(1500)
+            measured = f"median {median(times):.2f} s, slowest {max(times):.2f} s"
+            report(
+                f"A page switch, each page's {visit_name} time", measured, "0.5 s", max(times) < 0.5
+            )
+
+
 if __name__ == "__main__":
-    run(first_point, evidence_click)
+    run(cold_start, page_switch, first_point, evidence_click)

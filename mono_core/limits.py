@@ -1,11 +1,15 @@
 """Every limit on size and time, in one place. docs/limits.md repeats them for users."""
 
+import os
 from dataclasses import dataclass
+from math import inf
 
 from mono_core.errors import InputError
 
+DEMO_SWITCH = "MONOLAB_DEMO"
 
-@dataclass(frozen=True)
+
+@dataclass
 class Limits:
     file_megabytes: int = 200
     model_megabytes: int = 64
@@ -24,7 +28,15 @@ class Limits:
     design_cells: int = 30_000_000
     nlopt_parameters: int = 2_000
     study_fits: int = 1_000_000
+    batch_fits: int = 20_000
     draws: int = 100_000
+    job_seconds: float = inf
+    demo: bool = False
+
+    def follow_environment(self) -> None:
+        """The switch is an environment variable so that worker processes inherit it."""
+        if os.environ.get(DEMO_SWITCH, "").lower() not in ("", "0", "false"):
+            vars(self).update(DEMO, demo=True)
 
     def check(self, name: str, amount: float, what: str, advice: str = "") -> None:
         """Refuse an amount past the limit called `name`. `what` holds a {} for the amount."""
@@ -32,7 +44,32 @@ class Limits:
         if amount > limit:
             shown = f"{amount:,.0f}" if amount < 10**15 else "over 10^15"
             before, _, after = what.rpartition("{}")
-            raise InputError(f"{before}{shown}{after}; the limit is {limit:,}. {advice}".strip())
+            where = " in this demo" if self.demo and name in DEMO else ""
+            raise InputError(
+                f"{before}{shown}{after}; the limit{where} is {limit:,}. {advice}".strip()
+            )
 
+
+DEMO = {
+    "file_megabytes": 5,
+    "model_megabytes": 5,
+    "unpacked_megabytes": 40,
+    "workbook_cells": 1_000_000,
+    "rows": 10_000,
+    "columns": 500,
+    "cells": 1_000_000,
+    "nodes": 250,
+    "table_cells": 4_096,
+    "network_cells": 50_000,
+    "ordered_rows": 256,
+    "elimination_cells": 50_000,
+    "design_cells": 2_000_000,
+    "nlopt_parameters": 300,
+    "study_fits": 300,
+    "batch_fits": 300,
+    "draws": 500,
+    "job_seconds": 30,
+}
 
 LIMITS = Limits()
+LIMITS.follow_environment()

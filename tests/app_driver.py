@@ -49,6 +49,15 @@ class Dashboard:
         shown = " ".join(element.value for kind in kinds for element in getattr(self.app, kind))
         return shown.replace("\\", "").replace("\u2060", "")
 
+    def open_saved(self, content):
+        """AppTest forgets at each run that the sidebar's popover is open."""
+        self.set(saving=True)
+        self.app.file_uploader(key="workspace-file").set_value(
+            ("w.monolab", content, "application/zip")
+        )
+        self.set(saving=True).widget("button", "Open it, in place of this one").click()
+        return self.set(saving=True)
+
     def run(self):
         """Run the page, and again until its background work is done: AppTest has no timers."""
         deadline = time.monotonic() + 120

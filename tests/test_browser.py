@@ -1,21 +1,28 @@
 """Journeys through the real server in a real browser."""
 
 import os
+import shutil
 
 import live_server
 import pytest
 from live_server import open_page
 from playwright.sync_api import expect
 
+from app import PAGES
+
 pytestmark = pytest.mark.xdist_group("browser")
 expect.set_options(timeout=30_000)
 
 
+def require(program, message):
+    if program is None:
+        (pytest.fail if os.environ.get("MONOLAB_REQUIRE_BROWSER") else pytest.skip)(message)
+    return program
+
+
 @pytest.fixture(scope="module")
 def chromium():
-    if live_server.find_browser() is None:
-        message = "No browser: put Chromium on PATH or name one in MONOLAB_BROWSER."
-        (pytest.fail if os.environ.get("MONOLAB_REQUIRE_BROWSER") else pytest.skip)(message)
+    require(live_server.find_browser(), "No browser: put Chromium on PATH or in MONOLAB_BROWSER.")
     with live_server.browser() as browser:
         yield browser
 
@@ -32,7 +39,7 @@ def page(chromium, server):
     context = chromium.new_context(viewport={"width": 1280, "height": 1000})
     context.set_default_timeout(30_000)
     page, faults = context.new_page(), []
-    own = (server.url, "data:", "blob:")
+    own = ("http://127.0.0.1:", "data:", "blob:")
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
     yield page
@@ -112,3 +119,48 @@ def test_clicking_an_answer_moves_the_beliefs(page, server):
         expect(page.locator("[data-node]", has_text=f"{item} = 1")).to_be_visible()
     page.locator("[data-node]", has_text="X3").press("Enter")
     expect(skill).to_contain_text(".95")
+
+
+def test_no_page_asks_another_host_and_names_stay_text(page, server):
+    names = "<img src=//example.invalid/x>,![a](http://example.invalid/y),:smile: $x$"
+    page.goto(server.url)
+    press(page, "Bring your own class")
+    page.get_by_label("Or paste it").fill(f"{names}\n1,1,9\n0,1,0\n1,1,1\n0,1,0\n1,1,1")
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("same score on '![a](http:")).to_be_visible()
+    press(page, "Use these and learn the tables")
+    expect(page.get_by_role("heading", name="Leaderboard")).to_be_visible()
+    for _, title, _ in (
+        entry for section in PAGES.values() for entry in section if entry[0] != "start"
+    ):
+        open_page(page, title)
+        expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+    open_page(page, "Data")
+    expect(page.locator(".xtick", has_text="<img src=//example.invalid/x>")).to_be_visible()
+
+
+def test_behind_nginx_under_a_sub_path(page, tmp_path):
+    nginx = require(shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin"), "No nginx.")
+    with live_server.server("--base-path", "lab") as behind:
+        port, settings = live_server.free_port(), tmp_path / "nginx.conf"
+        location = (live_server.ROOT / "deploy" / "nginx.conf").read_text()
+        location = location.replace("http://127.0.0.1:8501", behind.url.rstrip("/"))
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        folders = "".join(f"{kind}_temp_path {tmp_path};" for kind in kinds)
+        settings.write_text(
+            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} "
+            "http "
+            f"{{ access_log off; {folders} server {{ listen 127.0.0.1:{port};\n{location} }} }}"
+        )
+        with live_server.running([nginx, "-e", "stderr", "-c", str(settings)]) as proxy:
+            live_server.wait_for_port(port, proxy)
+            page.goto(f"http://127.0.0.1:{port}/lab/learn?preset=kim-example&people=50")
+            press(page, "Run")
+            expect(page.locator(".scatterlayer .trace").first).to_be_attached()
+            open_page(page, "Data")
+            with page.expect_download() as download:
+                page.get_by_test_id("stDownloadButton").get_by_text("CSV").click()
+            download.value.save_as(tmp_path / "r.csv")
+            page.get_by_text("Upload", exact=True).click()
+            page.locator("input[type=file]").set_input_files(tmp_path / "r.csv")
+            expect(page.get_by_role("heading", name="What was understood")).to_be_visible()

@@ -184,12 +184,10 @@ def test_a_saved_workspace_brings_back_its_settings_and_a_bad_one_changes_nothin
         dashboard.workspace, {"learn-seed": 7, "learn-tol": "x", "learners": ["em"]}
     )
     dashboard.open("network").set(preset="exam").press("Load preset")
-    dashboard.upload("workspace-file", "w.monolab", saved[:-40]).press(
-        "Open it, in place of this one"
-    )
+    dashboard.open_saved(saved[:-40])
     assert "damaged" in dashboard.errors[0]
     assert dashboard.workspace.model.title == "Exam model"
-    dashboard.upload("workspace-file", "w.monolab", saved).press("Open it, in place of this one")
+    dashboard.open_saved(saved)
     settings = dashboard.open("learn").press("Run").workspace.fits[0].appraisal.fit.settings
     assert (settings.learner, settings.seed, settings.tol) == ("em", 7, None)
 

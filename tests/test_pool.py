@@ -85,3 +85,9 @@ def test_a_fit_that_cannot_hear_stop_is_killed_and_keeps_its_tables(pool, monkey
     until(lambda: race.collect() and not race.active)
     fit = workspace.fits[0].appraisal.fit
     assert (fit.ending, fit.violations) == (Ending.STOPPED, 0)
+
+
+def test_a_demo_stops_a_job_that_takes_too_long(pool, monkeypatch):
+    ended(pool.submit("a", tasks.echo, 1))
+    monkeypatch.setattr("mono_core.limits.LIMITS.job_seconds", 0.1)
+    assert ended(pool.submit("a", tasks.until_stopped)).overtime

@@ -38,6 +38,7 @@ class Job:
     snapshot: Any = None
     began: float = 0.0
     stop_asked: float | None = None
+    overtime: bool = False
     future: Future[Any] = field(default_factory=Future)
 
     @property

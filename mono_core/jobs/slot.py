@@ -10,6 +10,7 @@ from loky.backend import get_context
 from mono_core.fanout import ONE_THREAD
 from mono_core.jobs import worker
 from mono_core.jobs.job import LOST, Job, State
+from mono_core.limits import LIMITS
 
 # On a million rows one step takes many seconds, during which a fit cannot hear a Stop.
 _SECONDS_TO_OBEY_STOP = 2.0
@@ -34,12 +35,15 @@ class Slot:
         try:
             self._connection.send((job.task, job.arguments))
             while True:
+                if not job.stop_asked and monotonic() - job.began > LIMITS.job_seconds:
+                    job.overtime = True
+                    job.ask_to_stop()
                 if job.stop_asked and not told_to_stop:
                     self._connection.send(worker.STOP)
                     told_to_stop = True
                 if job.stop_asked and monotonic() - job.stop_asked > _SECONDS_TO_OBEY_STOP:
                     self.restart()
-                    return State.CANCELLED, None
+                    return State.CANCELLED, "It took too long for this demo." * job.overtime
                 if must_yield(job):
                     self.restart()
                     return State.WAITING, None

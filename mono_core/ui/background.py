@@ -10,6 +10,7 @@ import streamlit as st
 from mono_core.jobs import tasks
 from mono_core.jobs.batch import Batch
 from mono_core.jobs.job import Job, State
+from mono_core.limits import LIMITS
 from mono_core.study.estimate import duration
 from mono_core.ui.visit import current_visit, shared_pool
 from mono_core.ui.widgets import plain
@@ -52,7 +53,8 @@ def compute(
     if job.state is State.FAILED:
         st.error(plain(job.error), icon=":material/error:")
     elif job.stop_asked:
-        st.info("Stopped early." + (" This is the result so far." if job.result else ""))
+        why = overtime_note() if job.overtime else "Stopped early."
+        st.info(why + (" This is the result so far." if job.result else ""))
     if (job.stop_asked or job.lost) and st.button("Run again", key=f"again-{slot}"):
         del visit.memory[slot]
         st.rerun()
@@ -67,6 +69,10 @@ def remembered(slot: str, function: Callable[..., T], *arguments: Any) -> T:
         memory[slot] = ((function, *arguments), function(*arguments))
     result: T = memory[slot][1]
     return result
+
+
+def overtime_note() -> str:
+    return f"This demo stops a computation after {LIMITS.job_seconds:.0f} seconds."
 
 
 def waiting_text(job: Job) -> str:

@@ -1,22 +1,16 @@
-"""What surrounds every page: the sidebar, the error handling and the server's hooks."""
+"""What surrounds every page: the navigation, a link's state, and the sidebar."""
 
-import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from importlib.resources import files
 from typing import Any
 
 import streamlit as st
-from starlette.requests import Request
-from starlette.responses import FileResponse
-from starlette.routing import Route
 
-from mono_core.errors import counted
-from mono_core.ui.components import PLOTLY_PATH, asset
-from mono_core.ui.views.saving import save_and_open
-from mono_core.ui.visit import close_pool, current_visit, shared_pool
-from mono_core.ui.widgets import plain, reported
-from mono_core.workspace import Workspace
+from mono_core.errors import InputError
+from mono_core.ui import controls, widgets
+from mono_core.ui.components import asset
+from mono_core.ui.links import follow_link
+from mono_core.ui.navigation import go_to
+from mono_core.ui.views.sidebar import sidebar
+from mono_core.ui.visit import Visit, current_visit, warm_up_pool
 
 
 def show(sections: dict[str, list[Any]]) -> None:
@@ -25,55 +19,24 @@ def show(sections: dict[str, list[Any]]) -> None:
     page = st.navigation(sections, expanded=True)
     st.set_page_config(page_title=f"{page.title} · Monotone Lab")
     st.html(f"<style>{asset('app.css')}</style>")
-    visit = current_visit()
+    is_new, visit = "visit" not in st.session_state, current_visit()
+    if is_new and st.query_params:
+        _arrive_by_link(visit)
     if visit.race:
         visit.race.collect()
     with st.sidebar:
-        _summary(visit.workspace)
-        with st.popover("Save or open", icon=":material/save:", width="stretch"):
-            save_and_open(visit)
-    with reported():
+        sidebar(visit)
+    with widgets.reported():
         page.run()
+    warm_up_pool()
 
 
-def server_options() -> dict[str, Any]:
-    base = st.get_option("server.baseUrlPath").strip("/")
-    route = Route(f"/{base}/{PLOTLY_PATH}".replace("//", "/"), _plotly_script)
-    return {"routes": [route], "lifespan": _lifespan, "on_script_error": _apologise}
-
-
-def _summary(workspace: Workspace) -> None:
-    model, data, network = workspace.model, workspace.dataset, workspace.network
-    sizes = f"{counted(len(network.skills), 'skill')}, {counted(len(network.items), 'item')}"
-    people = "none yet"
-    if data:
-        people = f"{plain(data.title)}  \n{counted(len(data.responses), 'person', 'people')}"
-        people += f", {data.training_rows:,} for training" if data.training_rows else ""
-    current = len(workspace.current_fits)
-    outdated = len(workspace.fits) - current
-    fits = f"{current or 'none'}" + (f", and {outdated} outdated" if outdated else "")
-    st.caption(
-        f"**Network:** {plain(model.title)}  \n{sizes}; tables {plain(model.origin)}\n\n"
-        f"**Data:** {people}\n\n**Fits:** {fits}"
-    )
-
-
-async def _plotly_script(request: Request) -> FileResponse:
-    path = str(files("plotly") / "package_data" / "plotly.min.js")
-    headers = {"Cache-Control": "public, max-age=31536000, immutable"}
-    return FileResponse(path, media_type="text/javascript", headers=headers)
-
-
-@asynccontextmanager
-async def _lifespan(app: Any) -> AsyncIterator[None]:
-    shared_pool()
+def _arrive_by_link(visit: Visit) -> None:
     try:
-        yield
-    finally:
-        close_pool()
-
-
-def _apologise(error: Exception) -> bool:
-    logging.getLogger(__name__).error("A page failed", exc_info=error)
-    st.error("Something went wrong on this page. Your network, data and fits are as they were.")
-    return True
+        workspace, settings = follow_link(st.query_params.to_dict())
+    except InputError as error:
+        visit.memory["damaged-link"] = f"That link is damaged, so this is the start page. {error}"
+        st.query_params.clear()
+        go_to("start")
+    visit.workspace = workspace or visit.workspace
+    controls.restore(settings)

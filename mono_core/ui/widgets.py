@@ -12,6 +12,7 @@ import streamlit as st
 from mono_core.errors import InputError
 from mono_core.formats.export import spreadsheet_csv_bytes, xlsx_bytes
 from mono_core.formats.files import Upload
+from mono_core.limits import LIMITS
 
 T = TypeVar("T")
 
@@ -56,14 +57,14 @@ def notes(lines: Iterable[str]) -> None:
 
 def tabs(key: str, *labels: str) -> str:
     """The open tab's label. Only that tab's content is then computed."""
-    if st.session_state.get(key) not in labels:
-        st.session_state[key] = labels[0]
+    st.session_state[key] = held if (held := st.session_state.get(key)) in labels else labels[0]
     chosen = st.segmented_control(
         "View",
         labels,
         required=True,
         key=key,
         label_visibility="collapsed",
+        wrap=True,
         persist_state=KEEP,
     )
     return chosen or labels[0]
@@ -93,15 +94,18 @@ def choice(label: str, key: str, options: Sequence[T] | Mapping[T, str], **extra
     """One of the options, remembered over a page switch. A mapping gives each its label."""
     if isinstance(options, Mapping):
         extra["format_func"] = options.__getitem__
-    if key in st.session_state and st.session_state[key] not in options:
-        del st.session_state[key]
+    if key in st.session_state:
+        held = st.session_state[key]
+        st.session_state[key] = held if held in options else next(iter(options))
     extra.setdefault("width", 240)
     chosen: T = st.selectbox(label, list(options), key=key, persist_state=KEEP, **extra)
     return chosen
 
 
 def upload(label: str, key: str, extensions: Sequence[str]) -> Upload | None:
-    file = st.file_uploader(label, type=list(extensions), key=key)
+    file = st.file_uploader(
+        label, type=list(extensions), key=key, max_upload_size=LIMITS.file_megabytes
+    )
     return None if file is None else Upload(file.name, file.getvalue())
 
 

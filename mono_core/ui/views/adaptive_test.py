@@ -98,7 +98,7 @@ def _sitting(
         chart(
             belief_figure(network, beliefs, "Probability"),
             "beliefs",
-            "What the test now believes. Hatched skills are uncertain.",
+            "What the test now believes. Pale skills marked ? are uncertain.",
         )
         if answers:
             st.caption(

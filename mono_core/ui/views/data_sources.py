@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mono_core import catalog
-from mono_core.limits import LIMITS
+from mono_core.limits import Limits
 from mono_core.ui import widgets
 from mono_core.ui.examples import generated_data, preset_model, sample_data
 from mono_core.ui.views.response_upload import response_upload
@@ -18,13 +18,13 @@ def data_sources(workspace: Workspace) -> None:
 
 def _generate(workspace: Workspace) -> None:
     with widgets.row():
-        people = widgets.number("People", "generate-rows", 200, 10, LIMITS.rows, step=10, width=170)
+        people = widgets.number("People", "generate-rows", 200, 10, Limits.rows, step=10, width=170)
         missing = widgets.number("Missing rate", "generate-missing", 0.0, 0.0, 0.95, step=0.05)
         seed = widgets.seed_input("generate-seed")
         pressed = st.button("Generate data", type="primary")
     st.caption("People are drawn from the network's current tables, which then count as the truth.")
     if pressed:
-        workspace.change(dataset=generated_data(workspace.network, people, seed, missing))
+        workspace.change(dataset=generated_data(workspace.model, people, seed, missing))
         st.rerun()
 
 

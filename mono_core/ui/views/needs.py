@@ -29,7 +29,7 @@ def matched_responses(workspace: Workspace) -> Responses | None:
     st.info(widgets.plain(problem), icon=":material/info:")
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Simulate 200 people from this network", type="primary"):
-            workspace.change(dataset=generated_data(workspace.network, 200, seed=0))
+            workspace.change(dataset=generated_data(workspace.model, 200, seed=0))
             st.rerun()
         if st.button("Load the ECPE test"):
             workspace.change(preset_model("ecpe"), sample_data("ecpe"))

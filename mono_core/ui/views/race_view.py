@@ -7,7 +7,7 @@ from mono_core.jobs.race import Entrant, Race
 from mono_core.learners.registry import LEARNERS
 from mono_core.plots.traces import Lane, likelihood_figure, violation_figure
 from mono_core.ui import widgets
-from mono_core.ui.background import TICK_SECONDS, waiting_text
+from mono_core.ui.background import TICK_SECONDS, overtime_note, waiting_text
 from mono_core.ui.components import chart
 from mono_core.ui.visit import Visit
 
@@ -21,7 +21,12 @@ def _charts(visit: Visit, by_time: bool, zoom: bool) -> None:
     race = visit.race
     if race and race.collect():
         st.rerun()
-    lanes = _lanes(visit)
+    trace_charts(_lanes(visit), by_time, zoom)
+    if race:
+        _status(race)
+
+
+def trace_charts(lanes: list[Lane], by_time: bool = False, zoom: bool = True) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         chart(
@@ -38,8 +43,6 @@ def _charts(visit: Visit, by_time: bool, zoom: bool) -> None:
             r"The number of (node, $s$, $r$, $t$) with $s$ before $r$ and "
             r"$P(X \le t \mid r) - P(X \le t \mid s) > 10^{-9}$.",
         )
-    if race:
-        _status(race)
 
 
 def _lanes(visit: Visit) -> list[Lane]:
@@ -55,6 +58,8 @@ def _lanes(visit: Visit) -> list[Lane]:
 def _status(race: Race) -> None:
     if busy := [f"**{_title(e)}**: {_doing(e)}" for e in race.entrants if e.job.active]:
         st.caption(" · ".join(busy))
+    if late := [_title(entrant) for entrant in race.entrants if entrant.job.overtime]:
+        st.info(f"{', '.join(late)}: {overtime_note()}")
     failures: dict[str, list[str]] = {}
     for entrant in race.entrants:
         if entrant.job.state is State.FAILED:

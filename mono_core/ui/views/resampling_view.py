@@ -37,7 +37,7 @@ def intervals(network: Network, responses: Responses) -> None:
         pressed = st.button("Run the bootstrap", type="primary")
     if pressed:
         cells = count * sum(network.table(node.name).size for node in network)
-        LIMITS.check("cells", 4 * cells, "The resamples would hold {} cells", "Ask for fewer.")
+        LIMITS.check("cells", cells, "The resamples would hold {} cells", "Ask for fewer.")
         tasks = resampling.replicates(network, responses.patterns, settings, count)
         _start("bootstrap", (network, responses), resampling.refit, tasks, count)
 

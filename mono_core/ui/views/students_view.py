@@ -75,7 +75,7 @@ def one_person(result: ClassResult) -> None:
         chart(
             belief_figure(network, beliefs, "Probability"),
             "person",
-            f"A hatched bar has no level that is {SURE:.0%} sure.",
+            f"A pale bar marked ? has no level that is {SURE:.0%} sure.",
         )
         ranks = {skill: classes[person] for skill, classes in result.classes.items()}
         verdicts = (

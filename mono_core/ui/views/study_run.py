@@ -26,7 +26,10 @@ _STORED_PRESETS = {"paper": "The small model", "real": "The two real tests"}
 def stored_study(visit: Visit) -> None:
     name = widgets.choice("Study", "stored-study", _STORED_PRESETS)
     runs = _stored_runs(name)
-    st.markdown(f"The first {len(runs):,} fits of `monolab study --preset {name} --out {name}`.")
+    st.markdown(
+        f"{len(runs):,} fits from an unfinished run of `monolab study --preset {name} "
+        f"--out {name}`."
+    )
     study_results(runs)
 
 

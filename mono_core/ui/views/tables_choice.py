@@ -3,7 +3,6 @@
 import streamlit as st
 
 from mono_core.model.network import Network
-from mono_core.ui import widgets
 from mono_core.ui.examples import RANDOM_TABLES
 from mono_core.ui.views.leaderboard import ranked
 from mono_core.ui.visit import current_visit
@@ -24,5 +23,11 @@ def tables_choice(workspace: Workspace) -> Network:
         return workspace.network
     if before != offered:
         new_fit = not set(offered[1:]) <= set(before) and workspace.network not in offered[1:]
-        st.session_state["tables"] = labels[new_fit or workspace.model.origin == RANDOM_TABLES]
-    return options[widgets.choice("Tables", "tables", labels, width=320)]
+        memory["tables"] = labels[new_fit or workspace.model.origin == RANDOM_TABLES]
+    # A key shared by several pages does not reliably keep its value, so the visit holds it.
+    st.session_state["tables"] = memory["tables"] if memory.get("tables") in options else labels[0]
+
+    def chosen() -> None:
+        memory["tables"] = st.session_state["tables"]
+
+    return options[st.selectbox("Tables", labels, key="tables", on_change=chosen, width=320)]

@@ -1,0 +1,59 @@
+"""The server's hooks: Plotly's script, the end of visits, and unforeseen errors."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from typing import Any
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
+
+from mono_core.limits import LIMITS
+from mono_core.ui.components import PLOTLY_PATH
+from mono_core.ui.visit import close_pool, end_abandoned_visits
+
+logger = logging.getLogger(__name__)
+
+
+def options() -> dict[str, Any]:
+    """The arguments for `st.App`."""
+    base = st.get_option("server.baseUrlPath").strip("/")
+    route = Route(f"/{base}/{PLOTLY_PATH}".replace("//", "/"), _plotly_script)
+    return {"routes": [route], "lifespan": _lifespan, "on_script_error": _apologise}
+
+
+async def _plotly_script(request: Request) -> FileResponse:
+    path = str(files("plotly") / "package_data" / "plotly.min.js")
+    headers = {"Cache-Control": "public, max-age=31536000, immutable"}
+    return FileResponse(path, media_type="text/javascript", headers=headers)
+
+
+@asynccontextmanager
+async def _lifespan(app: Any) -> AsyncIterator[None]:
+    LIMITS.follow_environment()  # by now a host's secrets are in it too
+    sweeper = asyncio.create_task(_sweep())
+    try:
+        yield
+    finally:
+        sweeper.cancel()
+        close_pool()
+
+
+async def _sweep() -> None:
+    """On the event loop, because only there may a session be closed."""
+    while True:
+        await asyncio.sleep(1)
+        try:
+            end_abandoned_visits()
+        except Exception:
+            logger.exception("A visit could not be ended")
+
+
+def _apologise(error: Exception) -> bool:
+    logger.error("A page failed", exc_info=error)
+    st.error("Something went wrong on this page. Your network, data and fits are as they were.")
+    return True

@@ -1,0 +1,26 @@
+import re
+from dataclasses import asdict
+
+import pytest
+
+from mono_core.limits import DEMO, Limits
+from mono_core.paths import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_limits_page_states_every_limit():
+    text = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
+    for name, value in asdict(Limits()).items():
+        if name != "demo":
+            usual = f"{value:,}".replace("inf", "none")
+            assert f"`{name}` | {usual} | {DEMO.get(name, value):,} |" in text
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_python_examples_run(page):
+    text = page.read_text(encoding="utf-8")
+    for target in re.findall(r"\]\((?!http|#)([^)#]+)", text):
+        assert (page.parent / target).exists(), target
+    for example in re.findall(r"```python\n(.*?)```", text, re.S):
+        exec(example, {})
