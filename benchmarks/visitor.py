@@ -17,9 +17,8 @@ class Visitor:
     def __init__(self, url: str) -> None:
         self._address = url.replace("http", "ws", 1) + "_stcore/stream"
         self._socket: ClientConnection
-        self._page, self.session = "", ""
+        self._page = self._script = self.session = ""
         self._timers: dict[str, float] = {}
-        self._in_fragment = False
         self.elements: list[Any] = []
         self.waits: list[float] = []
         self.errors: list[str] = []
@@ -35,7 +34,7 @@ class Visitor:
         await self._socket.close()
 
     async def open(self, page: str, query: str = "") -> None:
-        self._page = page
+        self._page, self._script = page, ""
         await self._run(lambda state: setattr(state, "query_string", query))
 
     async def press(self, label: str) -> None:
@@ -68,8 +67,9 @@ class Visitor:
     async def _run(self, prepare: Callable[[Any], object], timed: bool = True) -> None:
         request = BackMsg()
         request.rerun_script.page_name = self._page
+        request.rerun_script.page_script_hash = self._script
         prepare(request.rerun_script)
-        request.rerun_script.is_auto_rerun = self._in_fragment = not timed
+        request.rerun_script.is_auto_rerun = not timed
         began = perf_counter()
         await self._socket.send(request.SerializeToString())
         while self._take(ForwardMsg.FromString(await self._socket.recv(decode=False))):
@@ -82,9 +82,10 @@ class Visitor:
         kind = message.WhichOneof("type")
         if kind == "new_session":
             self.session = message.new_session.initialize.session_id
-            if not self._in_fragment:
+            if not message.metadata.run.fragment_ids:
                 self.elements, self._timers = [], {}
-            self._in_fragment = False  # any further run is of the whole page
+        elif kind == "navigation":
+            self._script = message.navigation.page_script_hash
         elif kind == "auto_rerun":
             self._timers[message.auto_rerun.fragment_id] = message.auto_rerun.interval
         elif kind == "delta" and message.delta.HasField("new_element"):

@@ -1,11 +1,12 @@
 """What a user works on: one network, one set of data, and the fits made from them."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 from uuid import uuid4
 
 from mono_core.analysis.appraisal import Appraisal
-from mono_core.data.labels import match_names
 from mono_core.data.responses import Responses
 from mono_core.learners.registry import LEARNERS
 from mono_core.model import editing
@@ -80,13 +81,28 @@ class FitRecord:
     def label(self) -> str:
         return f"{LEARNERS[self.learner].title}, run {self.run}"
 
+    def with_network(self, change: Callable[[Network], Network]) -> "FitRecord":
+        appraisal = replace(
+            self.appraisal, fit=replace(self.appraisal.fit, network=change(self.network))
+        )
+        start = self.started_from and change(self.started_from)
+        return replace(self, appraisal=appraisal, started_from=start)
+
+
+class _Before(NamedTuple):
+    """What a change replaced. `fits` maps each reworded fit to what it was."""
+
+    model: Model
+    dataset: Dataset | None
+    fits: dict[FitRecord, FitRecord]
+
 
 @dataclass(eq=False)
 class Workspace:
     model: Model
     dataset: Dataset | None = None
     fits: list[FitRecord] = field(default_factory=list)
-    history: list[tuple[Model, Dataset | None]] = field(default_factory=list)
+    history: list[_Before] = field(default_factory=list)
     questions: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -95,7 +111,7 @@ class Workspace:
 
     def change(self, model: Model | None = None, dataset: Dataset | None = None) -> None:
         """Replace the model, the data or both, in one step that can be undone."""
-        self.history.append((self.model, self.dataset))
+        self.history.append(_Before(self.model, self.dataset, {}))
         self.model, self.dataset = model or self.model, dataset or self.dataset
         # Data can be large, so undo reaches back over one change of it and no further.
         while len(self.history) > _MOST_UNDO_STEPS or self._data_sets_held() > 2:
@@ -104,20 +120,40 @@ class Workspace:
     def edit(self, network: Network, origin: str | None = None) -> None:
         self.change(Model(network, self.model.title, origin or self.model.origin))
 
-    def rename(self, old: str, new: str) -> None:
-        """Rename a node, and with it its column in the data."""
-        model = replace(self.model, network=editing.rename_node(self.network, old, new), recipe={})
-        data = self.dataset
-        if data and data.truth and old in data.truth and new not in data.truth:
-            data = replace(data, truth=editing.rename_node(data.truth, old, new))
-        if data and new not in data.responses.items:
-            column = match_names([old], data.responses.items).get(old)
-            items = tuple(new if k == column else n for k, n in enumerate(data.responses.items))
-            data = replace(data, responses=replace(data.responses, items=items))
+    def relabel(self, name: str, new_name: str, states: Sequence[str]) -> None:
+        """New words for a node and its states, in the network, the data and the fits alike."""
+        node, data = self.network[name], self.dataset
+
+        def reworded(network: Network) -> Network:
+            if name not in network or network[name].states != node.states:
+                return network
+            return editing.rename_node(editing.set_states(network, name, states), name, new_name)
+
+        model = replace(self.model, network=reworded(self.network), recipe={})
+        if data and data.truth and (new_name == name or new_name not in data.truth):
+            data = replace(data, truth=reworded(data.truth))
+        if data:
+            data = replace(data, responses=data.responses.relabelled(node, new_name, states))
+        twins = {record: record.with_network(reworded) for record in self.current_fits}
         self.change(model, data)
+        self.fits = [twins.get(record, record) for record in self.fits]
+        self.history[-1].fits.update({new: old for old, new in twins.items()})
 
     def undo(self) -> None:
-        self.model, self.dataset = self.history.pop()
+        if self.history:
+            self.model, self.dataset, originals = self.history.pop()
+            self.fits = [originals.get(record, record) for record in self.fits]
+
+    @property
+    def replaced_upload(self) -> Dataset | None:
+        """The visitor's own responses, if the last change put others in their place."""
+        before = self.history[-1].dataset if self.history else None
+        own = before and not before.recipe and not before.truth
+        return (
+            before
+            if own and before and self.dataset and before.identity != self.dataset.identity
+            else None
+        )
 
     def add_fit(self, record: FitRecord) -> None:
         self.fits = [*self.fits, record][-_MOST_FITS:]
@@ -134,5 +170,5 @@ class Workspace:
         return [record for record in self.fits if self.is_current(record)]
 
     def _data_sets_held(self) -> int:
-        held = [self.dataset, *(dataset for _, dataset in self.history)]
+        held = [self.dataset, *(before.dataset for before in self.history)]
         return len({dataset.identity for dataset in held if dataset})

@@ -4,8 +4,10 @@ from mono_core.model import order
 from mono_core.plots.graph import Marks
 from mono_core.ui import widgets
 from mono_core.ui.components import graph
+from mono_core.ui.examples import RANDOM_TABLES
 from mono_core.ui.navigation import link_to
 from mono_core.ui.views import structure_editor as structure
+from mono_core.ui.views.leaderboard import ranked
 from mono_core.ui.views.network_sources import network_download, network_sources
 from mono_core.ui.views.table_editor import table_editor
 from mono_core.ui.visit import current_workspace
@@ -22,6 +24,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with st.popover("Download", icon=":material/download:"):
         network_download(network)
     link_to("data", "Next: data")
+
+if (fits := ranked(workspace.current_fits)) and workspace.model.origin == RANDOM_TABLES:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("These tables are random, not the learned ones.", width="content")
+        st.button(f"Use {fits[0].label}", on_click=workspace.use_fit, args=(fits[0],))
 
 name = structure.selected_node(network)
 broken = {node.name for node in network if len(order.violations(network, node.name))}

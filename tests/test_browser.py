@@ -135,6 +135,8 @@ def test_no_page_asks_another_host_and_names_stay_text(page, server):
     ):
         open_page(page, title)
         expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
+        if title in ("Students", "Adaptive test", "Diagnostics", "Evidence", "Paradoxes"):
+            expect(page.get_by_role("combobox", name="Tables")).to_have_value("Monotone EM, run 1")
     open_page(page, "Data")
     expect(page.locator(".xtick", has_text="<img src=//example.invalid/x>")).to_be_visible()
 

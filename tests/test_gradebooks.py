@@ -141,6 +141,15 @@ def test_a_small_classs_oddities_fit_with_notes(monolab):
     monolab("score", "m.json", "r.csv", "--out", "s.csv")
     scores = pd.read_csv("s.csv")["s=1"]
     assert scores[0] == scores[3] > scores[1] > scores[2]
+    assert "one of the inputs" in monolab("score", "m.json", "r.csv", "--out", "r.csv").refusal
+    assert monolab("report", "m.json", "r.csv", "--out", "r.xlsx").status == 0
+    assert source(Path("r.xlsx").read_bytes()).sheet.row(2)[:3] == ["3", "0", ""]
+
+
+def test_a_typing_slip_and_a_wrong_key_are_pointed_out():
+    assert "'1: 11'" in " ".join(read(CLEAN.replace("k,1,", "k,11,")).notes)
+    with pytest.raises(InputError, match="No answer at all matches the key"):
+        read(key=tuple("ABCD"))
 
 
 def test_flags_for_a_sheet_a_missing_code_words_and_a_key(monolab):

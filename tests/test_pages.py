@@ -69,12 +69,16 @@ def test_editing_and_undo(dashboard):
     assert "<b>Q5</b>" not in dashboard.press("Undo").workspace.network
 
 
-def test_a_renamed_item_keeps_its_answers(dashboard):
+def test_a_reworded_item_keeps_its_answers_and_its_fits(dashboard):
+    dashboard.open("learn").set(learners=["em"]).press("Run")
     dashboard.open("network").set(node_view="Name and states")
     dashboard.widget("text_input", "Name").set_value("Úloha")
+    dashboard.widget("text_input", "States, from low to high").set_value("poor, fair, good")
     workspace = dashboard.press("Apply").workspace
     assert "Úloha" in workspace.dataset.responses.matched_to(workspace.network).items
     assert workspace.dataset.truth_for(workspace.network)
+    assert workspace.current_fits[0].network["Úloha"].states == ("poor", "fair", "good")
+    assert "X2" in dashboard.press("Undo").workspace.current_fits[0].network
 
 
 def test_a_broken_table_is_marked_and_repaired(dashboard):
@@ -167,6 +171,8 @@ def test_an_upload_is_previewed_before_anything_is_replaced(dashboard):
     assert dashboard.workspace.dataset is before
     workspace = dashboard.press("Use these and learn the tables").workspace
     assert workspace.current_fits[0].network.skills == ("ability",)
+    dashboard.open("data").set(data_source="Sample").press("Load ECPE").press("Bring it back")
+    assert (workspace.dataset.title, len(workspace.current_fits)) == ("g.csv", 1)
 
 
 def test_a_foreign_network_is_imported_with_its_skills_marked(dashboard):

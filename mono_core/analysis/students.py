@@ -36,8 +36,12 @@ class ClassResult:
     def certainty(self) -> Floats:
         return np.column_stack([p.max(axis=1) for p in self.scores.posteriors.values()])
 
+    @cached_property
+    def answers(self) -> Ints:
+        return np.asarray(np.count_nonzero(self.scores.responses.codes != MISSING, axis=1))
+
     def common_profiles(self) -> tuple[Ints, Floats]:
-        patterns = collapse(self.profiles)[0]
+        patterns = collapse(self.profiles[self.answers > 0])[0]
         ranking = np.argsort(-patterns.counts, kind="stable")
         return patterns.codes[ranking], patterns.counts[ranking]
 

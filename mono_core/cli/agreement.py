@@ -35,7 +35,7 @@ def agreement(
         raise InputError(
             "--responses and --out go together: the people, and where their classes go."
         )
-    console.require_writable(out)
+    console.require_writable(out, model, responses)
     if model is not None and panel is None:
         network = load_structure(model)
     elif panel is not None and model is None:
@@ -83,3 +83,10 @@ def agreement(
     elif result.skills:
         alphas = frames.alpha_frame(result)[["situation", "alpha0", "alpha1"]]
         console.print_frame(alphas.join(frames.difference_frame(result)))
+        console.print_notes(
+            [
+                "alpha0 is the share of people whom both versions put in the same "
+                "class, alpha1 the "
+                "share at most one class apart, and r(d) the share d classes apart."
+            ]
+        )

@@ -37,8 +37,10 @@ def print_frame(frame: pd.DataFrame, digits: int = 3) -> None:
     typer.echo(shown.to_string(index=False, float_format=lambda x: f"{x:.{digits}f}", na_rep=""))
 
 
-def require_writable(path: Path | None) -> None:
+def require_writable(path: Path | None, *inputs: Path | None) -> None:
     """Find a wrong output path before the work, rather than after it."""
+    if path is not None and path.resolve() in [source.resolve() for source in inputs if source]:
+        raise InputError(f"{path}: it is one of the inputs. Choose another name for --out.")
     if path is not None and path.is_dir():
         raise InputError(f"{path}: cannot be written, because it is a folder.")
     if path is not None and not path.parent.is_dir():

@@ -38,7 +38,7 @@ def fit(
     q_sheet: Annotated[str | None, Option(help="Which sheet holds the Q-matrix.")] = None,
     out: Annotated[Path | None, Option(help="Where to write the learned model.")] = None,
     learner: Annotated[str, Option(help=", ".join(LEARNERS))] = DEFAULT_LEARNER,
-    levels: Annotated[int | None, Option(help="States of each skill (default 2).")] = None,
+    levels: Annotated[int | None, Option(min=2, help="States of each skill (default 2).")] = None,
     states: Annotated[str | None, Option(help="Every item's states, low to high: 0,1,2.")] = None,
     order: Annotated[str | None, Option(help="Word scores, low to high: poor,fair,good.")] = None,
     skills: Annotated[str | None, Option(help=", ".join(SKILL_SHAPES))] = None,
@@ -75,7 +75,7 @@ def fit(
         raise_penalty=raise_penalty,
         seed=seed,
     )
-    console.require_writable(out)
+    console.require_writable(out, responses, q_matrix)
     if (q_matrix is not None) + (model is not None) + one_skill != 1:
         raise InputError(
             "Give the structure with --q-matrix or with --model. Without either, --one-skill puts "

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from mono_core.errors import located
+from mono_core.errors import InputError, located
 from mono_core.formats.files import read_file
 from mono_core.formats.model_file import read_model
+from mono_core.formats.networks.convert import FOREIGN
 from mono_core.model.network import Network
 
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file.")]
@@ -23,7 +24,16 @@ def split_list(text: str | None) -> tuple[str, ...]:
 
 
 def load_structure(path: Path) -> Network:
-    return read_model(read_file(path))
+    upload = read_file(path)
+    if upload.extension in FOREIGN:
+        raise InputError(
+            f"{path}: first make it a model file, with: monolab convert {path} model.json"
+        )
+    if upload.extension in (".csv", ".tsv", ".xlsx", ".ods"):
+        raise InputError(
+            f"{path}: a model file belongs here, and this is a table. Are two files swapped?"
+        )
+    return read_model(upload)
 
 
 def load_model(path: Path) -> Network:

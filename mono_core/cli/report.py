@@ -28,7 +28,7 @@ def report(
     """Write the class's results, the model and its checks as one file."""
     if out.suffix.lower() not in (".html", ".xlsx"):
         raise InputError(f"{out}: the name must end in .html or .xlsx.")
-    console.require_writable(out)
+    console.require_writable(out, responses)
     network = load_model(model)
     answers = reader.responses(responses, network)
     with console.progress_bar("Writing"), located(str(responses)):

@@ -23,7 +23,7 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Give each person's probability of every level of every skill."""
-    console.require_writable(out)
+    console.require_writable(out, model, responses)
     network = load_model(model)
     answers = reader.responses(responses, network)
     with console.progress_bar("Scoring"):

@@ -21,7 +21,7 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Draw responses from a model."""
-    console.require_writable(out)
+    console.require_writable(out, model)
     network = load_model(model)
     with console.progress_bar("Simulating"):
         responses = simulation.simulate(network, rows, np.random.default_rng(seed), missing_rate)

@@ -1,5 +1,6 @@
 """A class's answers, row for row as the user gave them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from mono_core.arrays import Ints
 from mono_core.data.labels import match_names, score_key
 from mono_core.data.patterns import MISSING, Patterns, collapse
 from mono_core.errors import InputError, listed, quoted
-from mono_core.model.network import Network
+from mono_core.model.network import Network, Node
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,13 +64,26 @@ class Responses:
         training, rest = shuffled[:training_rows], shuffled[training_rows:]
         return self.take(np.sort(training)), self.take(np.sort(rest))
 
+    def relabelled(self, node: Node, name: str, states: Sequence[str]) -> "Responses":
+        """With the node's column under a new name, and its scores under the new states' labels."""
+        column = match_names([node.name], self.items).get(node.name)
+        if column is None or (name != node.name and name in self.items):
+            return self
+        labels = dict(zip(map(score_key, node.states), states))
+        items, every = list(self.items), list(self.states)
+        items[column], every[column] = (
+            name,
+            tuple(labels.get(score_key(s), s) for s in every[column]),
+        )
+        return replace(self, items=tuple(items), states=tuple(every))
+
     def matched_to(self, network: Network) -> "Responses":
         """These answers in the network's order of items and states, matched by name."""
         states = tuple(network[item].states for item in network.items)
         if (self.items, self.states) == (network.items, states):
             return self
         columns = match_names(network.items, self.items)
-        require_columns([item for item in network.items if item not in columns], self.items)
+        require_columns(network.items, columns, self.items)
         codes = np.empty((len(self), len(states)), dtype=np.int8, order="F")
         for target, item in enumerate(network.items):
             source = columns[item]
@@ -79,12 +93,13 @@ class Responses:
         return Responses(network.items, states, codes, self.lines, self.others)
 
 
-def require_columns(missing: list[str], present: tuple[str, ...]) -> None:
-    if missing:
-        raise InputError(
-            f"The responses have no column for {listed(missing)}. Their columns are "
-            f"{listed(present)}."
-        )
+def require_columns(
+    wanted: tuple[str, ...], found: dict[str, int], present: tuple[str, ...]
+) -> None:
+    if lacking := [name for name in wanted if name not in found]:
+        spare = [name for k, name in enumerate(present) if k not in found.values()]
+        hint = f" Their other columns are {listed(spare)}." * bool(spare)
+        raise InputError(f"The responses have no column for {listed(lacking)}.{hint}")
 
 
 def recode(
@@ -98,8 +113,11 @@ def recode(
     recoded = np.array([*lookup, MISSING], dtype=np.int8)[codes]
     if unknown in lookup and (recoded == unknown).any():
         person = int(np.argmax(recoded == unknown))
+        choice = states == ("0", "1") and labels[codes[person]].isalpha()
         raise InputError(
             f"Row {lines[person]}, item {quoted(item)}: the score {quoted(labels[codes[person]])} "
             f"is not one of its states ({listed(states)})."
+            + " If it is a choice, give the answer key (--key)."
+            * choice
         )
     return recoded

@@ -16,14 +16,23 @@ from mono_core.model.network import Network
 
 def people_frame(result: ClassResult) -> pd.DataFrame:
     scores = result.scores
-    columns: list[tuple[str, object]] = []
+    columns: list[tuple[str, object]] = [("answers", result.answers)]
+
+    def if_answered(values: np.ndarray) -> pd.Series:
+        """Someone who answered nothing has no level and no class, only the prior."""
+        return pd.Series(values).convert_dtypes().where(result.answers > 0)
+
     for skill, posterior in scores.posteriors.items():
         states = np.array(scores.network[skill].states, dtype=object)
         columns += [
-            (f"{skill} level", states[posterior.argmax(axis=1)]),
+            (f"{skill} level", if_answered(states[posterior.argmax(axis=1)])),
             (f"{skill} certainty", posterior.max(axis=1)),
         ]
-        columns += [(f"{skill} class", result.classes[skill])] if skill in result.classes else []
+        columns += (
+            [(f"{skill} class", if_answered(result.classes[skill]))]
+            if skill in result.classes
+            else []
+        )
     rows = [] if scores.responses.others else [("row", scores.responses.lines)]
     return beside_people(scores.responses, [*rows, *columns, *posterior_columns(scores)])
 

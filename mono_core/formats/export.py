@@ -41,7 +41,7 @@ def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
             for position, (name, column) in enumerate(frame.items()):
                 sheet.write_string(0, position, str(name), bold)
                 for row, cell in enumerate(column.astype(object).tolist(), start=1):
-                    if isinstance(cell, str) or cell in (np.inf, -np.inf):
+                    if isinstance(cell, str) or (isinstance(cell, float) and np.isinf(cell)):
                         sheet.write_string(row, position, str(cell))
                     elif not pd.isna(cell):
                         sheet.write(row, position, cell)

@@ -40,6 +40,11 @@ def read_q_matrix(sheet: Sheet, answers: Sheet | None = None, transposed: bool =
             f"The first column, {quoted(table.names[0])}, holds marks and not names. Items are "
             "matched by name, so put each item's name in front of its row."
         )
+    if answers is not None and not _share(across if transposed else down, headings):
+        raise InputError(
+            f"None of its names, such as {quoted(down[0])}, is a column of the responses. "
+            "Items are matched by name."
+        )
     _require_names(down, "row", [f"Row {line}" for line in table.lines])
     _require_names(across, "column", [f"Column {k + 2}" for k in range(len(across))])
     arrows = _arrows(table)

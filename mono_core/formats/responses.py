@@ -22,7 +22,6 @@ _SUMMARY = re.compile(
     r"|points possible|(answer )?key):?\s*",
     re.IGNORECASE,
 )
-_USUAL_MISSING_CODES = {-999, -99, -9, -1, 8, 9, 77, 88, 97, 98, 99, 999}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +41,7 @@ def read_responses(sheet: Sheet, items: Network | Sequence[str], coding: Coding)
     known = {name: items[name].states for name in names} if isinstance(items, Network) else {}
     table = find_table(sheet, names)
     places = match_names(names, table.names)
-    require_columns([name for name in names if name not in places], table.names)
+    require_columns(names, places, table.names)
     aside = sorted(set(range(len(table.columns))) - set(places.values()))
     notes = []
     for tidy_up in () if sheet.tidy else (_without_summaries, _without_padding):
@@ -102,18 +101,30 @@ def _notes(responses: Responses, columns: dict[str, Scored]) -> list[str]:
     notes = []
     if unanswered := [name for name, column in columns.items() if not column.labels]:
         notes.append(f"Nobody answered {listed(unanswered)}, so there is nothing to learn there.")
+    if unmet := [
+        name for name, column in columns.items() if column.keyed and column.labels == ("0",)
+    ]:
+        if len(unmet) == sum(column.keyed for column in columns.values()) > 1:
+            raise InputError("No answer at all matches the key. Is it the key for this test?")
+        notes.append(f"Nobody gave the key's answer to {listed(unmet)}. Check the key.")
     if constant := [name for name, column in columns.items() if len(column.labels) == 1]:
         notes.append(
             f"Everyone has the same score on {listed(constant)}, which tells nobody apart. "
             f"The states are taken as {listed(responses.item_states[constant[0]])}."
         )
-    if silent := int((responses.codes == MISSING).all(axis=1).sum()):
+    if len(silent := responses.lines[(responses.codes == MISSING).all(axis=1)]):
         notes.append(
-            f"{counted(silent, 'row has', 'rows have')} no answer at all, and so only the prior."
+            f"{counted(len(silent), 'row has', 'rows have')} no answer at all, the first being row "
+            f"{silent[0]}. Such a person's result is only the prior: the average for the class."
         )
-    if odd := sorted({code for states in responses.states for code in _stray_codes(states)}):
+    if odd := [
+        f"{item}: {code}"
+        for item, states in responses.item_states.items()
+        for code in _stray_codes(states)
+    ]:
         notes.append(
-            f"{listed(odd)} was read as a score. If it means no answer, declare it (--missing)."
+            f"Read as a score, though far from the item's others: {listed(odd)}. Mend a typing "
+            "slip, or declare a code for no answer (--missing)."
         )
     if responses.others:
         aside = listed(column.name or "(no name)" for column in responses.others)
@@ -122,7 +133,7 @@ def _notes(responses: Responses, columns: dict[str, Scored]) -> list[str]:
 
 
 def _stray_codes(states: tuple[str, ...]) -> list[str]:
-    """End states that look like a code for no answer, lying far from the other scores."""
+    """End states that lie far from the other scores, as a slip or a code for no answer would."""
     numbers = [number for number in map(as_number, states) if number is not None]
     if len(numbers) < max(len(states), 3):
         return []
@@ -130,5 +141,5 @@ def _stray_codes(states: tuple[str, ...]) -> list[str]:
     return [
         states[end]
         for end, gap in ends
-        if numbers[end] in _USUAL_MISSING_CODES and (gap > 3 or numbers[end] < 0 <= numbers[1])
+        if gap > 3 * np.diff(numbers).min() or numbers[end] < 0 <= numbers[1]
     ]

@@ -89,11 +89,15 @@ def own_states(item: Scored, coding: Coding, lines: Ints) -> tuple[str, ...]:
         return coding.order
     if item.words:
         line = lines[np.argmax(item.codes == item.labels.index(item.words[0]))]
+        advice = (
+            "If it means no answer, declare it as a code for that (--missing)."
+            if len(item.words) == 1 < len(item.labels)
+            else f"The column holds {listed(item.labels)}, and words have no order of their own. "
+            "List the word scores from low to high (--order), or give an answer key (--key)."
+        )
         raise InputError(
-            f"Row {line}, item {quoted(item.name)}: {quoted(item.words[0])} is not a number, and "
-            f"words have no order of their own. The column holds {listed(item.labels)}. List the "
-            "word scores from low to high (--order), give an answer key (--key), or declare a mark "
-            "for no answer (--missing)."
+            f"Row {line}, item {quoted(item.name)}: {quoted(item.words[0])} is not a "
+            f"number. {advice}"
         )
     place = f"Item {quoted(item.name)} has {{}} different scores"
     LIMITS.check("states", len(item.labels), place, "Round or group them first.")

@@ -18,8 +18,11 @@ def class_figure(result: ClassResult, ranking: Ints) -> Figure:
     """A large class is thinned evenly along the ranking, which keeps its picture."""
     shown = ranking[:: -(-len(ranking) // _MOST_DRAWN)]
     names = texts(person_name(result.scores.responses, person) for person in shown)
-    named, mastery = len(shown) <= MOST_NAMED, result.mastery[shown]
-    unsure = np.where(result.certainty[shown] < SURE, " ?", "")
+    lines = result.scores.responses.lines[shown]
+    names = [name + f" (row {line})" * (names.count(name) > 1) for name, line in zip(names, lines)]
+    named = len(shown) <= MOST_NAMED
+    mastery = np.where(result.answers[shown, None] > 0, result.mastery[shown], np.nan)
+    labels = np.char.mod("%.2f", mastery) + np.where(result.certainty[shown] < SURE, " ?", "")
     trace = {
         "type": "heatmap",
         "x": texts(result.scores.posteriors),
@@ -39,7 +42,10 @@ def class_figure(result: ClassResult, ranking: Ints) -> Figure:
     }
     y = axis("People", autorange="reversed", showgrid=False, zeroline=False, showticklabels=named)
     if named:
-        trace |= {"text": unsure.tolist(), "texttemplate": "%{z:.2f}%{text}"}
+        trace |= {
+            "text": np.where(np.isnan(mastery), "no answers", labels).tolist(),
+            "texttemplate": "%{text}",
+        }
         y |= {"tickvals": list(range(len(shown))), "ticktext": names}
     return figure([trace], categories("", side="top"), y, 90 + 22 * len(shown) if named else 460)
 

@@ -116,6 +116,9 @@ def _heat_map(result: ClassResult) -> str:
         for k, (skill, posterior) in enumerate(result.scores.posteriors.items()):
             lean, sure = 2 * result.mastery[person, k] - 1, result.certainty[person, k]
             shade = f"rgba({'90,167,220' if lean > 0 else '240,166,80'},{abs(lean) * 0.8:.2f})"
+            if not result.answers[person]:
+                cells.append("<td><small>no answers</small></td>")
+                continue
             level = escape(network[skill].states[posterior[person].argmax()])
             doubt = f"{sure:.0%}" + " ?" * bool(sure < SURE)
             cells.append(f'<td style="background:{shade}">{level} <small>{doubt}</small></td>')
@@ -130,6 +133,8 @@ def _heat_map(result: ClassResult) -> str:
 
 def _person(result: ClassResult, person: int, weights: Floats) -> str:
     network, responses = result.scores.network, result.scores.responses
+    if not result.answers[person]:
+        return _page(person_name(responses, person), _paragraphs(["No answers, and so no result."]))
     parts = []
     for skill, posterior in result.scores.posteriors.items():
         rank = result.classes[skill][person] if skill in result.classes else None

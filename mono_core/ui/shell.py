@@ -26,6 +26,13 @@ def show(sections: dict[str, list[Any]]) -> None:
         visit.race.collect()
     with st.sidebar:
         sidebar(visit)
+    notice = st.container()  # always there, so that the page under it is not mounted again
+    if own := visit.workspace.replaced_upload:
+        with notice.container(horizontal=True, vertical_alignment="center"):
+            st.caption(
+                f"This has taken the place of your {widgets.plain(own.title)}.", width="content"
+            )
+            st.button("Bring it back", on_click=visit.workspace.undo, icon=":material/undo:")
     with widgets.reported():
         page.run()
     warm_up_pool()

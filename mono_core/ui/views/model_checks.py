@@ -20,6 +20,7 @@ from mono_core.ui.components import chart
 from mono_core.ui.examples import EDITED
 from mono_core.ui.visit import current_visit
 
+_FEW_PEOPLE = 100
 _TIPS = {
     "AIC": "Lower is better, among models of the same data. Meant for a fit with the prior at 0.",
     "BIC": "Like AIC, but harder on parameters.",
@@ -97,14 +98,21 @@ def arrows(network: Network, responses: Responses) -> None:
     if found is None:
         return
     gains = [suggestion for suggestion in found if suggestion.bic_change < 0]
+    if gains and len(responses) < _FEW_PEOPLE:
+        st.warning(
+            "With so few people, BIC favours removing even arrows that belong. Trust "
+            "your own judgement first."
+        )
     if not gains:
         st.success("No single arrow, added or removed, improves the BIC.")
     for k, suggestion in enumerate(gains[:5]):
-        if _offer(
-            f"{wording.arrow_change(suggestion)}: BIC improves by {-suggestion.bic_change:.1f}.",
-            "Apply",
-            f"arrow-{k}",
-        ):
+        finding = (
+            f"{wording.arrow_change(suggestion)}: BIC improves by {-suggestion.bic_change:.1f}."
+        )
+        child = network[suggestion.child]
+        if not suggestion.effect and not child.hidden and len(child.parents) == 1:
+            finding += " It is the item's only arrow, so the item would then count for nothing."
+        if _offer(finding, "Apply", f"arrow-{k}"):
             _apply(suggestion.applied_to(network))
     rows = [(wording.arrow_change(s), s.log_likelihood_change, s.bic_change) for s in found]
     widgets.table(
@@ -112,10 +120,7 @@ def arrows(network: Network, responses: Responses) -> None:
         "arrows",
         height=320,
     )
-    st.caption(
-        "Each change refits one table and holds the rest. In a small class, BIC favours "
-        "removing arrows."
-    )
+    st.caption("Each change refits one table and holds the rest.")
 
 
 def _diagnosis(network: Network, responses: Responses) -> Diagnosis | None:

@@ -34,6 +34,8 @@ def matched_responses(workspace: Workspace) -> Responses | None:
         if st.button("Load the ECPE test"):
             workspace.change(preset_model("ecpe"), sample_data("ecpe"))
             st.rerun()
+        if workspace.dataset and workspace.history:
+            st.button("Undo the last change", on_click=workspace.undo, icon=":material/undo:")
         link_to("data", "Bring your own")
     return None
 
@@ -54,7 +56,10 @@ def learned_tables(workspace: Workspace) -> Network | None:
             visit.start_race([Settings()])
             st.rerun()
         return None
-    return tables_choice(workspace)
+    network = tables_choice(workspace)
+    if real and network is workspace.network and workspace.model.origin == RANDOM_TABLES:
+        st.warning("These tables are random, so the results below say nothing about these people.")
+    return network
 
 
 @st.fragment(run_every=TICK_SECONDS)

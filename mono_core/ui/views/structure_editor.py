@@ -74,12 +74,15 @@ def node_editor(workspace: Workspace, name: str) -> None:
         _apply(workspace, editing.remove_node(network, name))
     if applied:
         states = node.states if typed == shown else [state.strip() for state in typed.split(",")]
-        changed = editing.set_states(editing.set_hidden(network, name, hidden), name, states)
-        editing.rename_node(changed, name, new_name)  # refuse a bad name before anything changes
+        changed = editing.set_hidden(network, name, hidden)
+        # Made in full first, so that a bad name or state is refused before anything changes.
+        editing.rename_node(editing.set_states(changed, name, states), name, new_name)
+        if len(states) != node.size:
+            changed = editing.set_states(changed, name, states)
         if changed.structure != network.structure:
             workspace.edit(changed)
-        if new_name != name:
-            workspace.rename(name, new_name)
+        if (new_name, tuple(states)) != (name, changed[name].states):
+            workspace.relabel(name, new_name, states)
         select_node(new_name)
         st.rerun()
 

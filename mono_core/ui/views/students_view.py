@@ -42,7 +42,11 @@ def whole_class(result: ClassResult) -> None:
             "Each row is a person's mean level, from 0 to 1. Pale cells are uncertain "
             "or in between."
         )
-        chart(class_figure(result, np.argsort(-keys, kind="stable")), "class", note + unsure)
+        chart(
+            class_figure(result, np.lexsort((-keys, (result.answers == 0) & (by != -2)))),
+            "class",
+            note + unsure,
+        )
     with right:
         shares = {
             skill: posterior.mean(axis=0) for skill, posterior in result.scores.posteriors.items()
@@ -60,6 +64,10 @@ def whole_class(result: ClassResult) -> None:
             height=215,
         )
     widgets.section("Everyone")
+    st.caption(
+        "A higher *level* is more skill. A *class* ranks people in fifths, and class 1 "
+        "is the strongest."
+    )
     widgets.table(remembered("people", tables.people_frame, result), "people", height=320)
 
 
@@ -69,6 +77,9 @@ def one_person(result: ClassResult) -> None:
         person = widgets.number("Person number", "person-number", 1, 1, len(responses)) - 1
     else:
         person = widgets.choice("Person", "person", remembered("names", _names, result), width=360)
+    if not result.answers[person]:
+        st.info("This person answered nothing, so the test says nothing about them.")
+        return
     beliefs = {skill: posterior[person] for skill, posterior in result.scores.posteriors.items()}
     left, right = st.columns([3, 2], gap="medium")
     with left:

@@ -46,6 +46,10 @@ def typed_into(network: Network, name: str, edits: dict[int, dict[int, float | N
     table = np.array(network.table(name))
     for row, cells in edits.items():
         for state, value in cells.items():
+            if not 0 <= (value or 0.0) <= 1:
+                raise InputError(
+                    f"{value:g} is no probability. Type a number from 0 to 1, such as 0.7."
+                )
             table[row, state] = value or 0.0
         rest = table[row, 1:].sum()
         if rest > 1 + 1e-9:
@@ -80,9 +84,7 @@ def _grid(workspace: Workspace, name: str) -> None:
     frame = pd.DataFrame(np.array(network.table(name)), columns=[str(k) for k in range(node.size)])
     frame.insert(0, "parents", network.row_labels(name))
     columns = {
-        str(k): st.column_config.NumberColumn(
-            f"P({state})", min_value=0.0, max_value=1.0, format="%.3f"
-        )
+        str(k): st.column_config.NumberColumn(f"P({state})", format="%.3f")
         for k, state in enumerate(node.states)
     }
     st.data_editor(
