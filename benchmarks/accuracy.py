@@ -161,5 +161,18 @@ def coverage() -> None:
         report(f"Coverage of 90% bootstrap intervals, n = {people:,}", measured)
 
 
+def _on_exam(learner: str) -> str:
+    exam = catalog.preset("exam")
+    patterns = simulate(exam, 640, np.random.default_rng(1)).patterns
+    result = fit(exam, patterns, Settings(learner=learner, start="random", starts=1))
+    gap = Truth(exam).distances(result.network, relabel=False).kl_joint
+    return f"{learner} {gap:.2f} ({result.ending}, {result.seconds:.0f} s)"
+
+
+def nlopt_on_the_exam() -> None:
+    found = get_reusable_executor(env=ONE_THREAD).map(_on_exam, (OURS, "slsqp", "cobyla"))
+    report("Joint KL, exam model, n = 640, NLopt limited to 60 s", ", ".join(found))
+
+
 if __name__ == "__main__":
-    run(maximum_likelihood, held_out, small_model, unusual_tests, coverage)
+    run(maximum_likelihood, held_out, small_model, unusual_tests, coverage, nlopt_on_the_exam)

@@ -67,7 +67,7 @@ PRESETS = {
     ),
     "small-ternary": Preset(
         "Small model, ternary items",
-        "The same with three scores for each item, which enough data can recover.",
+        "The same with three scores for each item, which makes its tables identifiable.",
         partial(presets.small_model, 3),
     ),
     "exam": Preset(
