@@ -15,7 +15,7 @@ from mono_core.cli.reading import Reader, reads_responses
 from mono_core.errors import InputError, located
 from mono_core.formats.files import read_file, write_file
 from mono_core.formats.inputs import read_source, with_model, with_one_skill, with_q_matrix
-from mono_core.formats.model_file import model_bytes
+from mono_core.formats.networks.convert import FOREIGN, OWN, write_network
 from mono_core.learners import driver
 from mono_core.learners.protocol import Step, Watcher
 from mono_core.learners.registry import LEARNERS, learner_named
@@ -107,7 +107,10 @@ def fit(
         finally:
             signal.signal(signal.SIGINT, previous)
     if out is not None:
-        write_file(out, model_bytes(result.network))
+        extension = out.suffix.lower()
+        content, losses = write_network(result.network, extension if extension in FOREIGN else OWN)
+        write_file(out, content)
+        console.print_notes(losses)
     _report(result, as_json)
 
 
