@@ -47,9 +47,9 @@ def serve(connection: Connection) -> None:
     """Run tasks until the server closes the connection, or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
     tasks: SimpleQueue[tuple[Channel, Callable[..., Any], tuple[Any, ...]]] = SimpleQueue()
-    import_module("mono_core.jobs.tasks")  # now, so that the first fit need not wait
     if sys.platform != "win32":
         os.nice(10)  # pages come first when every core is busy
+    import_module("mono_core.jobs.tasks")  # now, so that the first fit need not wait
     threading.Thread(target=_listen, args=(connection, tasks), daemon=True).start()
     while True:
         connection.send(_outcome(*tasks.get()))
