@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from time import monotonic, sleep
 from typing import Any
 
 from mono_core.errors import InputError
@@ -49,6 +50,11 @@ class Race:
     @property
     def active(self) -> bool:
         return not all(entrant.collected for entrant in self.entrants)
+
+    def wait_for_a_step(self, seconds: float) -> None:
+        deadline = monotonic() + seconds
+        while monotonic() < deadline and not any(entrant.steps for entrant in self.entrants):
+            sleep(0.01)
 
     def stop(self) -> None:
         for entrant in self.entrants:

@@ -67,6 +67,7 @@ class Visit:
         if self.race:
             self.race.stop()
         self.race = race
+        race.wait_for_a_step(0.25)  # or the first point would have to wait for the next redraw
 
     def begin_again(self, workspace: Workspace) -> None:
         """End all background work, and forget everything but the given workspace."""
