@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
@@ -79,8 +79,9 @@ def sheet_from_rows(rows: Iterable[tuple[int, Sequence[object]]]) -> Sheet:
         widths += [len(row) for _, row in block]
         width = max(width, *widths[-len(block) :])
         check_extent(len(lines) - MOST_TITLE_ROWS, width)
-        padded = [cell for _, row in block for cell in (*row, *[""] * (width - len(row)))]
-        blocks.append(_pooled(np.array(padded, dtype=object), pool).reshape(len(block), width))
+        padded = ([*row, *[""] * (width - len(row))] for _, row in block)
+        flat = np.fromiter(chain.from_iterable(padded), dtype=object, count=len(block) * width)
+        blocks.append(_pooled(flat, pool).reshape(len(block), width))
     if not width:
         raise InputError("There is no table in it.")
     cells = np.zeros((len(lines), width), dtype=np.int32, order="F")

@@ -14,7 +14,8 @@ from mono_core.limits import LIMITS
 
 # A reference past column CZ or row 199,999, or one that is spelt oddly and so may hide either.
 _FAR_CELL = re.compile(
-    rb"""r(?:="(?:[A-Z]{3}|[D-Z][A-Z]|[A-Z]*[a-z]+\d|[A-Z]+(?:[2-9]\d{5}|\d{7}))|=[\s']|\s+=)"""
+    rb"""r(?!="[A-C]?[A-Z]\d{1,5}+")"""  # passing ordinary ones first is several times as fast
+    rb"""(?:="(?:[A-Z]{3}|[D-Z][A-Z]|[A-Z]*[a-z]+\d|[A-Z]+(?:[2-9]\d{5}|\d{7}))|=[\s']|\s+=)"""
 )
 _FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""", re.I)
 _BLOCK_BYTES = 2**22
