@@ -32,6 +32,16 @@ def test_ecpe_reaches_gdinas_optima(monolab, learner, optimum):
     assert scored == {"rows": 2922, "log_likelihood": pytest.approx(fit["log_likelihood"])}
 
 
+def test_fit_writes_another_tools_format_by_its_extension(monolab):
+    for name in ("m.json", "m.bif"):
+        monolab("fit", ECPE, "--q-matrix", ECPE_Q, "--starts", 1, "--out", name)
+    assert Path("m.bif").read_text().startswith("network")
+    fitted = mono_core.load_model("m.json")
+    exported = mono_core.load_model("m.bif", hidden=fitted.skills)
+    for node in fitted:
+        np.testing.assert_allclose(exported.table(node.name), node.table)
+
+
 def test_score_writes_posteriors_beside_the_other_columns(monolab):
     Path("r.csv").write_text("id,Úloha 2,Q1\n007,,2\n007,,\n", encoding="utf-8")
     assert monolab("score", MODEL, "r.csv", "--out", "s.csv").status == 0
