@@ -50,13 +50,8 @@ class Dashboard:
         return shown.replace("\\", "").replace("\u2060", "")
 
     def open_saved(self, content):
-        """AppTest forgets at each run that the sidebar's popover is open."""
-        self.set(saving=True)
-        self.app.file_uploader(key="workspace-file").set_value(
-            ("w.monolab", content, "application/zip")
-        )
-        self.set(saving=True).widget("button", "Open it, in place of this one").click()
-        return self.set(saving=True)
+        self.press("Save, open").upload("workspace-file", "w.monolab", content)
+        return self.press("Open it, in place of this one")
 
     def run(self):
         """Run the page, and again until its background work is done: AppTest has no timers."""

@@ -166,3 +166,22 @@ def test_behind_nginx_under_a_sub_path(page, tmp_path):
             page.get_by_text("Upload", exact=True).click()
             page.locator("input[type=file]").set_input_files(tmp_path / "r.csv")
             expect(page.get_by_role("heading", name="What was understood")).to_be_visible()
+
+
+def test_a_workspace_is_saved_and_opened_in_a_low_window(page, server, tmp_path):
+    page.set_viewport_size({"width": 1280, "height": 900})
+    page.goto(f"{server.url}data?preset=kim-example&people=50")
+    press(page, "Save, open")
+    dialog = page.get_by_role("dialog")
+    save = dialog.get_by_test_id("stDownloadButton")
+    expect(save).to_be_in_viewport(ratio=1)
+    with page.expect_download() as download:
+        save.get_by_role("button").click()
+    download.value.save_as(tmp_path / "w.monolab")
+
+    page.goto(server.url)
+    press(page, "Save, open")
+    dialog.locator("input[type=file]").set_input_files(tmp_path / "w.monolab")
+    press(page, "Open it, in place of this one")
+    expect(dialog).to_have_count(0)
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("50 people")

@@ -11,24 +11,29 @@ from mono_core.ui.visit import Visit
 from mono_core.ui.widgets import plain
 from mono_core.workspace import Workspace
 
+# Remembered, so that a job which ends and redraws the page does not close the dialog.
+_OPEN_DIALOG = "open-dialog"
+
 
 def sidebar(visit: Visit) -> None:
     _summary(visit.workspace)
+    # Dialogs, because a popover this near the bottom of the window gets cut off.
+    dialogs = {"Save, open": _save_and_open, "Link": _link}
     with st.container(horizontal=True, gap="xsmall"):
-        # Their content is made only while they are open, which keeps every other page run short.
-        saving = st.popover("Save, open", key="saving", on_change="rerun")
-        sharing = st.popover("Link", key="sharing", on_change="rerun")
-    if saving.open:
-        with saving:
-            _save_and_open(visit)
-    if sharing.open:
-        with sharing:
-            _link(visit.workspace)
+        for label in dialogs:
+            if st.button(label):
+                st.session_state[_OPEN_DIALOG] = label
+    if title := st.session_state.get(_OPEN_DIALOG):
+        st.dialog(title, width="medium", on_dismiss=_close_dialog)(dialogs[title])(visit)
     if LIMITS.demo:
         st.caption(
             f"This is a demo: up to {LIMITS.rows:,} people, and {LIMITS.job_seconds:.0f} "
             "s for each computation."
         )
+
+
+def _close_dialog() -> None:
+    st.session_state.pop(_OPEN_DIALOG, None)
 
 
 def _summary(workspace: Workspace) -> None:
@@ -59,13 +64,14 @@ def _save_and_open(visit: Visit) -> None:
             opened, saved = read_workspace(upload)
             visit.begin_again(opened)
             controls.restore(saved)
+            _close_dialog()
             st.rerun()
 
 
-def _link(workspace: Workspace) -> None:
-    query, left_out = link_query(workspace, controls.current())
+def _link(visit: Visit) -> None:
+    query, left_out = link_query(visit.workspace, controls.current())
     st.markdown("This link opens this page with the same preset, settings and seeds.")
-    st.code(f"{st.context.url or ''}?{query}", None, wrap_lines=True, width=520)
+    st.code(f"{st.context.url or ''}?{query}", None, wrap_lines=True)
     if left_out:
         st.caption(
             f"It does not carry {', or '.join(left_out)}. Save the workspace to share everything."
