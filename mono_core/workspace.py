@@ -162,8 +162,11 @@ class Workspace:
         self.edit(record.network, f"learned by {record.label}")
 
     def is_current(self, record: FitRecord) -> bool:
-        same_data = self.dataset is not None and record.data_key == self.dataset.key
-        return same_data and record.network.structure == self.network.structure
+        return self.holds(record.network, record.data_key)
+
+    def holds(self, network: Network, data_key: str) -> bool:
+        same_data = self.dataset is not None and data_key == self.dataset.key
+        return same_data and network.structure == self.network.structure
 
     @property
     def current_fits(self) -> list[FitRecord]:

@@ -52,6 +52,7 @@ def test_an_example_ends_in_a_leaderboard_and_a_fit_can_be_used(dashboard):
     assert dashboard.workspace.model.origin == f"learned by {board['Fit'][0]}"
     dashboard.open("data").press("Generate data")
     assert f"{len(LEARNERS)} outdated" in dashboard.text
+    assert not dashboard.open("learn").figures["log-likelihood"].data
 
 
 def test_editing_and_undo(dashboard):

@@ -51,6 +51,10 @@ class Race:
     def active(self) -> bool:
         return not all(entrant.collected for entrant in self.entrants)
 
+    @property
+    def outdated(self) -> bool:
+        return not self._workspace.holds(self._problem[0], self._data_key)
+
     def wait_for_a_step(self, seconds: float) -> None:
         deadline = monotonic() + seconds
         while monotonic() < deadline and not any(entrant.steps for entrant in self.entrants):

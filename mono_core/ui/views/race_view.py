@@ -46,11 +46,11 @@ def trace_charts(lanes: list[Lane], by_time: bool = False, zoom: bool = True) ->
 
 
 def _lanes(visit: Visit) -> list[Lane]:
-    """The race in hand, or else the last run that the workspace remembers."""
-    if visit.race:
+    """The race in hand, or else the last run on this network and data."""
+    if visit.race and (visit.race.active or not visit.race.outdated):
         runs = [(entrant.settings.learner, entrant.steps) for entrant in visit.race.entrants]
     else:
-        fits = visit.workspace.fits
+        fits = visit.workspace.current_fits
         runs = [(r.learner, r.appraisal.fit.trace) for r in fits if r.run == fits[-1].run]
     return [Lane(name, LEARNERS[name].title, steps) for name, steps in runs if steps]
 
