@@ -131,6 +131,8 @@ def table(
         columns[label] = st.column_config.TextColumn(
             width=min(20 + 7 * longest, 520), help=tips.get(label)
         )
+    if isinstance(height := options.get("height"), int):  # a short table gets no blank rows
+        options["height"] = min(height, 38 + 35 * max(len(shown), 1))
     selection = st.dataframe(
         shown,
         hide_index=True,

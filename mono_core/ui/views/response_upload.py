@@ -146,4 +146,4 @@ def _preview(found: inputs.Inputs) -> None:
         "Empty cells": empty,
         "Needs": [", ".join(found.network[item].parents) for item in responses.items],
     }
-    widgets.table(pd.DataFrame(by_item), "understood", height=min(250, 38 + 35 * len(empty)))
+    widgets.table(pd.DataFrame(by_item), "understood", height=250)
