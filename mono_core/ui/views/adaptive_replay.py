@@ -50,7 +50,9 @@ def fit_comparison(workspace: Workspace, network: Network) -> None:
         link_to("learn", "Go to Learn")
         return
     labels = list(records)
-    chosen = st.multiselect("Fits", labels, [labels[0], labels[-1]], max_selections=4)
+    # Plain EM shows what the order buys; the last in rank is often a search that was cut off.
+    rival = next((label for label in labels[1:] if records[label].learner == "em"), labels[-1])
+    chosen = st.multiselect("Fits", labels, [labels[0], rival], max_selections=4)
     rest = workspace.dataset.parts[1] or workspace.dataset.responses
     patterns = remembered("replayed", Responses.matched_to, rest, workspace.network).patterns
     lines = [

@@ -1,5 +1,7 @@
 """An audit's findings, each one click from the Evidence page."""
 
+from textwrap import shorten
+
 import streamlit as st
 
 from mono_core.analysis import evidence, wording
@@ -33,7 +35,7 @@ def paradox_list(network: Network, audit: Audit, responses: Responses | None = N
             words, button = st.columns([4, 1], vertical_alignment="center")
             words.markdown(
                 f"**{widgets.plain(case['paradox'])}**  \n{widgets.plain(case['cause'])} "
-                f"({widgets.plain(who[:90])})",
+                f"({widgets.plain(shorten(who, 90, placeholder=' …'))})",
             )
             if button.button("Open in Evidence", key=f"paradox-{k}"):
                 set_answers(network, evidence.as_answers(network, paradox.better), paradox)
