@@ -74,7 +74,7 @@ class LearnerEntry(_Section):
         return self.model_dump(exclude={"name", "label"}, exclude_none=True)
 
     def settings(self, start: str, seed: int) -> Settings:
-        """No time limit unless one is asked for, so that results do not depend on the machine."""
+        """No time limit unless one is asked for, so that results do not depend on speed."""
         options: dict[str, Any] = {"time_limit": inf} | self.options
         return Settings(learner=self.name, start=start, starts=1, seed=seed, **options)
 
